@@ -1,0 +1,1 @@
+"""The pattern search that every method and language shares."""
