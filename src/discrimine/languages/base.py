@@ -95,6 +95,11 @@ class Corpus(ABC):
     def follow(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Any:
         """Build the `matches` of a batch made of the given children: some of `extend`'s, in its order."""
 
+    def descend(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Batch:
+        """The batch made of the given children."""
+        codes = np.concatenate([batch.codes[parent], step[:, None, :]], axis=1)
+        return Batch(codes, self.follow(batch, parent, step, load, limits))
+
     @abstractmethod
     def decode(self, codes: Ints) -> list[Pattern]:
         """The patterns that codes of shape (nodes, depth, step width) stand for."""
@@ -130,6 +135,10 @@ class Language(ABC):
     @abstractmethod
     def locate(self, sample: Any, pattern: Pattern) -> list[tuple[Any, ...]]:
         """Where the pattern matches: per match its event positions, (tree index,), items or vertices."""
+
+    def alone(self, sample: Any) -> Any:
+        """What `index` takes for a corpus of this one sample."""
+        return [sample]
 
     def restore(self, stored: Any) -> Pattern:
         """Rebuild a pattern from the form that JSON gave it."""

@@ -1,0 +1,212 @@
+"""The lazily grown pattern tree.
+
+Between passes only count vectors are held. A pass goes depth first through batches of nodes and has match
+lists only for the batches on its stack; it rebuilds those of a frontier node's ancestors on the way down.
+The same route regrows whatever did not fit in memory.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from discrimine.languages.base import Batch, Children, Corpus, Floats, Ints, Language, Limits, Longs, Vectors
+from discrimine.languages.vectors import take
+from discrimine.search.budget import Budget, OutOfRoomError, OutOfWorkError
+from discrimine.search.nodes import Mask, Nodes
+
+WAVE = 4
+"""Batches expanded at a time. It does not follow the threads, so results do not either."""
+FIRST_LOAD, MOST_LOAD = 2**14, 2**19
+MOST_OUTPUT = 2**21
+"""A batch's load adapts between those two so that its children take about this many words."""
+HELD_SHARE = 0.75
+"""Of the memory allowed, what nodes may take. The rest is for match lists."""
+NOT_HELD = -1
+
+
+class Judge(Protocol):
+    """Scores patterns during a pass, and decides how far it goes."""
+
+    threshold: float
+    """A node is expanded only while its bound is above this. It may rise during the pass."""
+
+    def assess(
+        self, tree: "Tree", vectors: Vectors, sizes: Ints, codes: Callable[[Longs], list[Ints]]
+    ) -> Floats:
+        """Take note of new patterns, and bound the score of each one's descendants."""
+
+    def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
+        """Which new patterns, with their descendants, may still matter in a later pass."""
+
+
+class Links(NamedTuple):
+    """Children of a batch that a pass has yet to visit."""
+
+    parent: Ints
+    step: Ints
+    load: Longs
+    ids: Longs
+    bound: Floats
+
+    def at(self, places: Mask | Longs | slice) -> "Links":
+        return Links(*(array[places] for array in self))
+
+
+class Visit(NamedTuple):
+    """A batch that has been built, and the children found for those of its nodes that had none."""
+
+    batch: Batch
+    ids: Longs
+    fresh: Ints
+    children: Children
+
+
+class Tree:
+    """The frequent patterns of one language in one corpus, as far as they have been needed."""
+
+    def __init__(self, language: Language, corpus: Corpus, limits: Limits, budget: Budget) -> None:
+        self.language, self.corpus, self.limits, self.budget = language, corpus, limits, budget
+        self.root = corpus.root()
+        self.work = 0
+        """Words of match lists and vectors made so far: a measure of time that is the same on any machine."""
+        self.clear()
+
+    def clear(self) -> None:
+        self.nodes = Nodes(self.root.codes.shape[2])
+        self._load = float(FIRST_LOAD)
+
+    def frontier(self) -> Longs:
+        """The held nodes that may have children which are not held."""
+        room = self.nodes.size < self.limits.max_size + self.language.grows_in_place
+        return np.flatnonzero(room & ~self.nodes.expanded)
+
+    def codes(self, ids: Longs) -> list[Ints]:
+        codes: dict[int, Ints] = {}
+        for places in self.nodes.by_depth(ids):
+            codes.update(zip(places.tolist(), self.nodes.codes(ids[places]), strict=True))
+        return [codes[place] for place in range(len(ids))]
+
+    def grow(self, one_level: bool = False, most_work: float = math.inf) -> None:
+        """Hold every pattern within the limits, or only those one step below the frontier."""
+        self._pass(self.frontier(), np.full(len(self.nodes), np.inf), None, one_level, most_work)
+
+    def explore(self, judge: Judge, bounds: Floats) -> None:
+        """Show the judge every pattern that is not held and that the bounds of held nodes cannot dismiss."""
+        frontier = self.frontier()
+        self._pass(frontier[bounds[frontier] > judge.threshold], bounds, judge, False, math.inf)
+
+    def _pass(
+        self, start: Longs, bounds: Floats, judge: Judge | None, one_level: bool, most_work: float
+    ) -> None:
+        if not len(start):
+            return
+        on_route = np.flatnonzero(self.nodes.with_ancestors(start))[1:]
+        on_route = on_route[np.argsort(self.nodes.parent[on_route], kind="stable")]
+        above = self.nodes.parent[on_route]
+        stack: list[tuple[Batch, Links, int]] = []
+        visits = [self._visit(self.root, np.zeros(1, np.int64))]
+        while visits:
+            for visit in visits:
+                held = self._held_links(visit.ids, on_route, above, bounds)
+                new = self._receive(visit, judge)
+                links = held if one_level else _merge(held, new)
+                if len(links.ids):
+                    stack.append((visit.batch, links, self._scan_cost(visit.ids[links.parent[0]])))
+            self._adapt(visits)
+            self.budget.check_time()
+            if self.work > most_work:
+                raise OutOfWorkError("the work budget was used up")
+            wave = self._next_wave(stack, -math.inf if judge is None else judge.threshold)
+            visits = self.budget.map(self._descend, wave)
+
+    def _scan_cost(self, node: int) -> int:
+        return int(self.corpus.lengths.sum() if node == 0 else self.nodes.load[max(node, 0)])
+
+    def _next_wave(
+        self, stack: list[tuple[Batch, Links, int]], threshold: float
+    ) -> list[tuple[Batch, Links]]:
+        wave: list[tuple[Batch, Links]] = []
+        room = int(self.budget.memory * (1 - HELD_SHARE)) // 4
+        while stack and len(wave) < WAVE:
+            batch, links, scan_cost = stack.pop()
+            links = links.at(links.bound > threshold) if threshold > -math.inf else links
+            if not len(links.ids):
+                continue
+            if links.load[0] > self.budget.memory // 4:
+                raise OutOfRoomError(f"the matches of one pattern take {4 * links.load[0]:,} bytes")
+            # Each batch cut from these links scans their parents again, so large parents get large batches.
+            most = min(self._load * max(1, scan_cost / (2 * MOST_LOAD)), room / (4 * WAVE))
+            cut = max(1, np.searchsorted(np.cumsum(links.load[: int(most) + 1]), most, side="right"))
+            if cut < len(links.ids):
+                stack.append((batch, links.at(slice(cut, None)), scan_cost))
+            wave.append((batch, links.at(slice(cut))))
+            if links.load[0] > room / WAVE:
+                break
+        return wave
+
+    def _descend(self, task: tuple[Batch, Links]) -> Visit:
+        batch, links = task
+        return self._visit(
+            self.corpus.descend(batch, links.parent, links.step, links.load, self.limits), links.ids
+        )
+
+    def _visit(self, batch: Batch, ids: Longs) -> Visit:
+        fresh = np.flatnonzero((ids == NOT_HELD) | ~self.nodes.expanded[ids]).astype(np.int32)
+        children = self.corpus.extend(batch, fresh, self.limits)
+        if not self.limits.vectors:
+            nothing = np.zeros(0, np.int32)
+            children = children._replace(
+                vectors=Vectors(np.zeros(len(children.size) + 1, np.int64), nothing, nothing)
+            )
+        return Visit(batch, ids, fresh, children)
+
+    def _adapt(self, visits: list[Visit]) -> None:
+        output = max(self.nodes.bytes_for(visit.children) for visit in visits) / 4
+        most = min(MOST_OUTPUT, self.budget.memory * (1 - HELD_SHARE) / (8 * WAVE))
+        self._load = min(max(self._load * min(4, most / (output + 1)), 256), MOST_LOAD)
+
+    def _held_links(self, ids: Longs, on_route: Longs, above: Ints, bounds: Floats) -> Links:
+        """Links to the held children that lead to where the pass starts."""
+        ids = ids.astype(np.int32)
+        first, number = np.searchsorted(above, ids), np.searchsorted(above, ids, side="right")
+        number -= first
+        parent = np.repeat(np.arange(len(ids), dtype=np.int32), number)
+        below = on_route[np.arange(len(parent)) + (first - np.cumsum(number) + number)[parent]]
+        return Links(parent, self.nodes.step[below], self.nodes.load[below], below, bounds[below])
+
+    def _receive(self, visit: Visit, judge: Judge | None) -> Links:
+        """Have new children judged, hold them if there is room, and link those that may have children."""
+        children, parents = visit.children, visit.ids[visit.children.parent]
+        self.work += int(children.support.sum()) + self.nodes.bytes_for(children) // 4
+        ids, bounds = np.full(len(parents), NOT_HELD), np.full(len(parents), np.inf)
+        holding = parents != NOT_HELD
+        if judge is not None and len(parents):
+
+            def codes(chosen: Longs) -> list[Ints]:
+                steps = children.step[chosen, None]
+                return list(np.concatenate([visit.batch.codes[children.parent[chosen]], steps], axis=1))
+
+            bounds = judge.assess(self, children.vectors, children.size, codes)
+            holding &= judge.worth_holding(children.vectors, bounds)
+        kept = children if holding.all() else _some(children, np.flatnonzero(holding))
+        if self.nodes.nbytes + self.nodes.bytes_for(kept) <= self.budget.memory * HELD_SHARE:
+            ids[holding] = self.nodes.append(parents[holding], kept)
+            done = visit.ids[visit.fresh]
+            self.nodes.expanded[done[done != NOT_HELD]] = True
+        elif judge is None:
+            raise OutOfRoomError(f"more than {len(self.nodes) - 1:,} patterns do not fit in max_memory")
+        links = Links(children.parent, children.step, children.load, ids, bounds)
+        return links.at(children.size < self.limits.max_size + self.language.grows_in_place)
+
+
+def _merge(one: Links, other: Links) -> Links:
+    if not len(one.ids) or not len(other.ids):
+        return one if len(one.ids) else other
+    both = Links(*(np.concatenate(pair) for pair in zip(one, other, strict=True)))
+    return both.at(np.argsort(both.parent, kind="stable"))
+
+
+def _some(children: Children, chosen: Longs) -> Children:
+    return Children(*(array[chosen] for array in children[:-1]), take(children.vectors, chosen))  # type: ignore[call-arg]
