@@ -1,0 +1,221 @@
+"""Kernels that grow subgraph patterns by one edge. `subgraph_codes` describes the steps.
+
+A pattern's match list is its embeddings, by rising graph, each as the vertices that it maps to. Of embeddings
+that differ only by swapping twins it holds one: that which takes twins in their order.
+"""
+
+import numpy as np
+
+from discrimine.jit import kernel
+from discrimine.languages.base import Ints, Longs
+from discrimine.languages.subgraph_arrays import Graphs
+
+GRAPHS, LAST_GRAPH, REACH, LOAD = range(4)
+"""What is tallied per step. REACH is an upper bound on its support by minimum image."""
+U = np.uint32
+"""Indices in the inner loops are unsigned, which spares numba's test for negative ones."""
+at_word = np.uint64
+ARCS_PER_WORD = 4
+"""Beside a hub an embedding is small but slow to extend, so its load is raised to reflect the arcs to scan."""
+
+
+@kernel
+def find_steps(
+    graphs: Graphs,
+    codes: Ints,
+    starts: Longs,
+    words: Ints,
+    nodes: Ints,
+    min_support: int,
+    max_size: int,
+    binary: bool,
+    tally: Longs,
+    mark: Longs,
+    found: Longs,
+) -> tuple[int, int]:
+    """List the steps that may be frequent and least, as rows (parent, source, target, kind, graphs, load).
+
+    `tally` and `mark` are zeroed scratch. Stops when `found` is full; returns the nodes done and the rows.
+    """
+    arc_starts, target, kinds, earlier = graphs.arc_starts, graphs.target, graphs.kind, graphs.earlier_twin
+    owner, reverse, weight, widest = graphs.owner, graphs.reverse, graphs.weight, graphs.widest
+    depth, n_kinds = codes.shape[1], len(reverse)
+    path = np.empty(depth, np.int64)
+    floor = np.empty(depth, np.int64)
+    degree = np.empty(depth, np.int64)
+    leading = np.empty(depth, np.int64)
+    touched = np.empty(len(tally), np.int64)
+    stamp, rows = 1, 0
+    for done in range(len(nodes)):
+        node = nodes[done]
+        # Steps leave from the path to the newest vertex. One that sorts before the code's first edge, or
+        # before the path's own edge at that vertex, cannot be part of a least code.
+        size = 1
+        for at in range(1, depth):
+            size = max(size, codes[node, at, 1] + 1)
+        lowest = codes[node, 1, 2] if depth > 1 else 0
+        for v in range(size):
+            floor[v], degree[v], leading[v] = n_kinds, 0, 0
+        path[0], floor[size - 1], length = size - 1, lowest, 1
+        for at in range(depth - 1, 0, -1):
+            a, b = codes[node, at, 0], codes[node, at, 1]
+            degree[a] += 1
+            degree[b] += 1
+            if a < b and b == path[length - 1]:
+                path[length], floor[a] = a, codes[node, at, 2]
+                length += 1
+        ring_from = codes[node, depth - 1, 1] + 1 if codes[node, depth - 1, 1] < size - 1 else 0
+        ring_to = path[1] if length > 1 else 0
+        grows = size < max_size
+        length = length if grows else 1
+
+        to_come = graph = 0
+        for first in range(starts[node], starts[node + 1] if binary else 0, size):
+            to_come += owner[U(words[at_word(first)])] + 1 != graph
+            graph = owner[U(words[at_word(first)])] + 1
+
+        n_touched = graph = least_load = 0
+        for first in range(starts[node], starts[node + 1], size):
+            if owner[U(words[at_word(first)])] + 1 != graph:
+                graph = owner[U(words[at_word(first)])] + 1
+                least_load = widest[graph - 1] // ARCS_PER_WORD
+                if binary:
+                    # Leave a vertex once even its leading step cannot be frequent with the graphs to come.
+                    hopeful = 0
+                    for along in range(length):
+                        path[hopeful] = path[along]
+                        hopeful += leading[U(path[along])] + to_come >= min_support
+                    length, to_come = hopeful, to_come - 1
+                    if length == 0:
+                        break
+            stamp += size
+            for v in range(size):
+                mark[U(words[at_word(first + v)])] = stamp + v
+            reach = weight[U(words[at_word(first)])]
+            for along in range(length):
+                source = U(path[along])
+                vertex = U(words[at_word(first + source)])
+                if arc_starts[vertex + 1] - arc_starts[vertex] == degree[source]:
+                    continue
+                for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
+                    other, kind = U(target[arc]), U(kinds[arc])
+                    place = mark[other] - stamp
+                    if place >= 0:
+                        if (
+                            source < size - 1
+                            or not ring_from <= place < ring_to
+                            or reverse[kind] < floor[place]
+                        ):
+                            continue
+                        cell, load = at_word(place * n_kinds + kind), size
+                    else:
+                        if not grows or kind < floor[source] or reverse[kind] < lowest:
+                            continue
+                        if earlier[other] >= 0 and mark[earlier[other]] < stamp:
+                            continue
+                        cell, load = at_word((2 * depth - 1 - source) * n_kinds + kind), size + 1
+                    if tally[cell, LAST_GRAPH] != graph:
+                        if tally[cell, GRAPHS] == 0:
+                            touched[n_touched] = cell
+                            n_touched += 1
+                        tally[cell, GRAPHS] += 1
+                        tally[cell, LAST_GRAPH] = graph
+                        leading[source] = max(leading[source], tally[cell, GRAPHS])
+                    tally[cell, REACH] += reach
+                    tally[cell, LOAD] += max(load, least_load)
+        stamp += size
+
+        if rows + n_touched > len(found):
+            return done, rows
+        for i in range(n_touched):
+            step = touched[i]
+            if tally[step, GRAPHS if binary else REACH] >= min_support:
+                slot = step // n_kinds
+                found[rows, 0] = node
+                found[rows, 1] = size - 1 if slot < depth else 2 * depth - 1 - slot
+                found[rows, 2] = slot if slot < depth else size
+                found[rows, 3] = step % n_kinds
+                found[rows, 4], found[rows, 5] = tally[step, GRAPHS], tally[step, LOAD]
+                rows += 1
+            for field in range(4):
+                tally[step, field] = 0
+    return len(nodes), rows
+
+
+@kernel
+def take_steps(
+    graphs: Graphs,
+    sizes: Ints,
+    starts: Longs,
+    words: Ints,
+    parent: Ints,
+    steps: Ints,
+    binary: bool,
+    seen: Longs,
+    ends: Longs,
+    out: Ints,
+    counts: Ints,
+) -> None:
+    """Extend the parents' embeddings by the given steps. Child c fills the output up to `ends[c + 1]`.
+
+    If `counts` is empty, `out` gets the embeddings. Otherwise the two get the graphs and the counts in them,
+    and `seen` is zeroed scratch of shape (vertices of the largest graph, vertices of the largest child).
+    """
+    arc_starts, target, kinds, earlier = graphs.arc_starts, graphs.target, graphs.kind, graphs.earlier_twin
+    owner, first_twin, weight = graphs.owner, graphs.first_twin, graphs.weight
+    counting = len(counts) > 0
+    images = np.zeros(seen.shape[1], np.int64)
+    filled = 0
+    for child in range(len(parent)):
+        size = sizes[parent[child]]
+        source, goal, wanted = steps[child, 0], steps[child, 1], steps[child, 2]
+        grown = max(size, goal + 1)
+        graph, base, beyond = -1, 0, 0
+        for first in range(starts[parent[child]], starts[parent[child] + 1], size):
+            vertex = U(words[at_word(first + source)])
+            if binary and vertex < beyond:
+                continue
+            for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
+                if kinds[arc] != wanted:
+                    continue
+                other = target[arc]
+                if goal < size:
+                    if other != words[first + goal]:
+                        continue
+                else:
+                    v = size - 1
+                    while v >= 0 and words[at_word(first + v)] != other:
+                        v -= 1
+                    if v >= 0:
+                        continue
+                    if earlier[U(other)] >= 0:
+                        v = size - 1
+                        while v >= 0 and words[at_word(first + v)] != earlier[U(other)]:
+                            v -= 1
+                        if v < 0:
+                            continue
+                if not counting:
+                    for v in range(size):
+                        out[at_word(filled + v)] = words[at_word(first + v)]
+                    if goal == size:
+                        out[filled + size] = other
+                    filled += grown
+                    continue
+                if owner[vertex] != graph:
+                    graph = owner[vertex]
+                    base, beyond = graphs.vertex_starts[graph], graphs.vertex_starts[graph + 1]
+                    out[filled], counts[filled] = graph, 1
+                    filled += 1
+                    if binary:
+                        break
+                    for v in range(grown):
+                        images[v] = 0
+                fewest = beyond - base
+                for v in range(grown):
+                    image = first_twin[words[first + v] if v < size else other]
+                    if seen[image - base, v] != filled:
+                        seen[image - base, v] = filled
+                        images[v] += weight[image]
+                    fewest = min(fewest, images[v])
+                counts[filled - 1] = fewest
+        ends[child + 1] = filled
