@@ -1,0 +1,1 @@
+"""Feature selection and weighting for nearest neighbours, by a genetic algorithm."""

@@ -1,0 +1,103 @@
+"""How good a weighting is, judged on each training row with that row (or its group) left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from discrimine.genetic.columns import Encoding
+from discrimine.genetic.genome import Candidates
+from discrimine.genetic.neighbours import Neighbours
+
+SHARPNESS = 8.0
+CUSHION = 0.1
+RELATIVE = 0.01
+ABSOLUTE = 0.0005
+
+
+@dataclass
+class Fitness:
+    """Lower is better: the share of rows classified wrongly, or a smooth loss of their margins."""
+
+    rows: Neighbours
+    encoding: Encoding
+    margin: bool
+    parsimony: float
+
+    def __post_init__(self) -> None:
+        self.typical = _typical_differences(self.rows)
+
+    def __call__(self, candidates: Candidates) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The fitness and the leave-one-out error of each candidate."""
+        weights = self.encoding.slot_weights(candidates.weights, candidates.levels)
+        ks = candidates.k
+        nearest = self.rows.nearest(weights, ks // 2 + 1)
+        # A class has most of the k votes if its (k // 2 + 1)-th row is nearer than the ((k + 1) // 2)-th
+        # row of all others. That settles most rows without a count of the votes.
+        last = np.array([lists[:, -1] for lists in nearest])
+        rival = last
+        if (ks % 2 == 0).any():
+            rival = np.array([lists[:, (k - 1) // 2] for lists, k in zip(nearest, ks, strict=True)])
+        right = last[:, 0] < rival[:, 1]
+        lost = last[:, 1] < rival[:, 0]
+        if len(self.rows.bounds) > 3:
+            lost &= (ks == 1)[:, None]  # several other classes may split their majority
+        unsettled = ~(right | lost)
+        margins = self._margins(last, weights) if self.margin else None
+        for i in np.flatnonzero(unsettled.any(axis=1)):
+            rows = np.flatnonzero(unsettled[i])
+            shares = self.rows.shares(weights[i], int(ks[i]), self.rows.points[rows], self.rows.groups[rows])
+            labels = self.rows.labels[rows]
+            right[i, rows] = (shares.argmax(axis=1) == labels) & shares.any(axis=1)
+            if margins is not None:
+                # Where distances tie, as between equal rows, only the vote tells good from bad.
+                tied = last[i, 0, rows] == last[i, 1, rows]
+                margins[i, rows[tied]] = TIE * (2 * shares[tied, labels[tied]] - 1)
+        errors = (~right).mean(axis=1)
+        losses = (
+            errors if margins is None else (1 / (1 + np.exp(SHARPNESS * margins))).mean(axis=1, dtype=float)
+        )
+        return losses + self.parsimony * candidates.n_features * (RELATIVE * losses + ABSOLUTE), errors
+
+    def _margins(self, nearest: NDArray[np.float32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From -1 to 1: how much nearer a row's own class is than the others."""
+        hit, miss = np.minimum(nearest, np.float32(1e36)).transpose(1, 0, 2)
+        cushion = CUSHION * (weights * self.typical).sum(axis=2).mean(axis=1) + np.float32(1e-30)
+        return (miss - hit) / (miss + hit + cushion[:, None])
+
+
+TIE = 0.25
+
+
+def _typical_differences(rows: Neighbours) -> NDArray[np.float32]:
+    """Per slot, the mean squared difference of two rows."""
+    other = rows.points[np.random.default_rng(0).permutation(len(rows.points))]
+    squares = np.square(rows.points - other)
+    squares[:, : rows.n_coded] = squares[:, : rows.n_coded] > 0
+    return np.minimum(squares, 16).mean(axis=0)
+
+
+def relevance(rows: Neighbours, encoding: Encoding) -> NDArray[np.float64]:
+    """Per column, the share of the classes' Gini impurity that it removes alone; -inf if it is constant."""
+    n, n_classes = len(rows.labels), len(rows.bounds) - 1
+    impurity = 1 - np.square(np.diff(rows.bounds) / n).sum()
+    scores = np.full(len(encoding.columns), -np.inf)
+    for slot, values in enumerate(rows.values[:, :n]):
+        if slot >= rows.n_coded:
+            values = (
+                np.searchsorted(np.sort(values)[n * np.arange(1, 8) // 8], values)
+                if np.ptp(values)
+                else values
+            )
+        cells = values.astype(np.int64) * n_classes + rows.labels
+        counts = np.bincount(cells, minlength=(cells.max() // n_classes + 1) * n_classes).reshape(
+            -1, n_classes
+        )
+        sizes = counts.sum(axis=1)
+        if sizes.max() < n or np.ptp(rows.values[slot, :n]):
+            # Pairs of distinct rows, so that a column of unique ids gains nothing.
+            agreeing = ((counts * (counts - 1)).sum(axis=1) / np.maximum(sizes - 1, 1)).sum()
+            purity = (agreeing + (sizes == 1).sum() * (1 - impurity)) / n
+            column = encoding.slot_column[slot]
+            scores[column] = max(scores[column], 1 - (1 - purity) / impurity)
+    return scores
