@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install study test lint
+.PHONY: bench install study test lint
 
 install: .venv/installed
 
@@ -22,3 +22,12 @@ lint: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement benchmarks/peers.txt
+	touch $@
+
+# For example: make bench ARGS="subgraphs --data FOLDER"
+bench: install .venv-peers/installed
+	$(BIN)/python -m benchmarks $(ARGS)

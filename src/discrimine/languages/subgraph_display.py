@@ -33,7 +33,10 @@ def parts(pattern: Any) -> tuple[tuple[Any, ...], tuple[tuple[int, int, Any], ..
 
 def as_graph(pattern: Pattern) -> nx.Graph:
     """The pattern as a networkx graph on vertices 0, 1, ..., with the attribute `label`."""
-    labels, edges = parts(pattern)
+    return labelled_graph(*parts(pattern))
+
+
+def labelled_graph(labels: Any, edges: Any) -> nx.Graph:
     graph = nx.Graph()
     graph.add_nodes_from((vertex, {"label": label}) for vertex, label in enumerate(labels))
     graph.add_edges_from((a, b, {"label": label}) for a, b, label in edges)

@@ -1,0 +1,1 @@
+"""discrimine beside its peers. README.md, beside this file, says how to run and extend it."""
