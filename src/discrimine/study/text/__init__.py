@@ -1,0 +1,1 @@
+"""The stages that turn a dataset of text into one of trees."""
