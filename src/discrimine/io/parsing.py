@@ -19,10 +19,11 @@ FUNCTION_WORDS = frozenset(
 
 
 def find_model() -> Path:
-    """The folder of the parser's model. If that or the parser is missing, the error says what to run."""
+    """The folder of the parser's model. If anything that parsing needs is missing, it says what to run."""
     if find_spec("bllipparser") is None:
         command = shlex.join([sys.executable, "-m", "pip", "install", "bllipparser"])
         raise ImportError(f"The BLLIP parser is not installed. With a C++ compiler at hand, run: {command}")
+    nltk_resource("tokenizers", "punkt_tab")
     return nltk_resource("models", "bllip_wsj_no_aux/parser")
 
 
