@@ -12,17 +12,21 @@ if TYPE_CHECKING:
     from discrimine.genetic.gaknn import GAKNN
     from discrimine.io.datasets import read_dataset
     from discrimine.io.models import load_model, save_model
+    from discrimine.languages.custom import CustomLanguage
+    from discrimine.languages.custom_check import check_language
     from discrimine.search.listing import mine
 
 __all__ = [
     "GAKNN",
     "MMRFS",
+    "CustomLanguage",
     "DDPMine",
     "DataError",
     "LimitError",
     "NDPMine",
     "NoMarginError",
     "SoftMine",
+    "check_language",
     "load_model",
     "mine",
     "read_dataset",
@@ -42,6 +46,8 @@ _HOMES = {
     "read_dataset": "io.datasets",
     "load_model": "io.models",
     "save_model": "io.models",
+    "CustomLanguage": "languages.custom",
+    "check_language": "languages.custom_check",
     "mine": "search.listing",
 }
 

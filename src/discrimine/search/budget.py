@@ -18,6 +18,9 @@ Result = TypeVar("Result")
 class OutOfTimeError(LimitError):
     """The deadline has passed."""
 
+    def __str__(self) -> str:
+        return "time_limit was reached"
+
 
 class OutOfRoomError(LimitError):
     """What must be held does not fit in the memory allowed."""
@@ -41,7 +44,7 @@ class Budget:
 
     def check_time(self) -> None:
         if self.seconds_left <= 0:
-            raise OutOfTimeError("time_limit was reached")
+            raise OutOfTimeError
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Apply `work` on the threads allowed, keeping the order."""

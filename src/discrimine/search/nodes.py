@@ -59,9 +59,16 @@ class Nodes:
         self.parent = (np.cumsum(wanted) - 1).astype(np.int32)[self.parent]
         for name in COLUMNS:
             setattr(self, name, getattr(self, name)[ids])
+        self._pack(ids, np.diff(self.vectors.starts)[ids])
+
+    def blank(self, unwanted: Mask) -> None:
+        """Free some nodes' vectors, and keep the nodes for the sake of their descendants."""
+        self._pack(np.flatnonzero(~unwanted), np.where(unwanted, 0, np.diff(self.vectors.starts)))
+
+    def _pack(self, ids: Longs, lengths: Longs) -> None:
         starts, samples, counts = self.vectors
         gather(starts, samples, counts, ids, samples, counts)
-        self.vectors = Vectors(np.concatenate([[0], np.diff(starts)[ids].cumsum()]), samples, counts)
+        self.vectors = Vectors(np.concatenate([[0], lengths.cumsum()]), samples, counts)
         samples.resize(self.vectors.starts[-1], refcheck=False)
         counts.resize(self.vectors.starts[-1], refcheck=False)
 

@@ -6,7 +6,7 @@ The same route regrows whatever did not fit in memory.
 """
 
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from discrimine.languages.base import Batch, Children, Corpus, Floats, Ints, Language, Limits, Longs, Vectors
 from discrimine.languages.vectors import take
 from discrimine.search.budget import Budget, OutOfRoomError, OutOfWorkError
+from discrimine.search.columns import Columns, Fetch, Origin
 from discrimine.search.nodes import Mask, Nodes
 
 WAVE = 4
@@ -32,9 +33,7 @@ class Judge(Protocol):
     threshold: float
     """A node is expanded only while its bound is above this. It may rise during the pass."""
 
-    def assess(
-        self, tree: "Tree", vectors: Vectors, sizes: Ints, codes: Callable[[Longs], list[Ints]]
-    ) -> Floats:
+    def assess(self, vectors: Vectors, sizes: Ints, fetch: Fetch) -> Floats:
         """Take note of new patterns, and bound the score of each one's descendants."""
 
     def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
@@ -71,9 +70,6 @@ class Tree:
         self.root = corpus.root()
         self.work = 0
         """Words of match lists and vectors made so far: a measure of time that is the same on any machine."""
-        self.clear()
-
-    def clear(self) -> None:
         self.nodes = Nodes(self.root.codes.shape[2])
         self._load = float(FIRST_LOAD)
 
@@ -82,11 +78,18 @@ class Tree:
         room = self.nodes.size < self.limits.max_size + self.language.grows_in_place
         return np.flatnonzero(room & ~self.nodes.expanded)
 
-    def codes(self, ids: Longs) -> list[Ints]:
+    def repeats(self) -> bool:
+        """Whether any pattern counts more than once in a sample. If any does, one of size 1 does."""
+        first = self.corpus.extend(self.root, np.zeros(1, np.int32), self.limits)
+        return bool(first.vectors.counts.max(initial=0) > 1)
+
+    def columns(self, ids: Longs) -> Columns:
+        """Copy held nodes out of the tree."""
         codes: dict[int, Ints] = {}
         for places in self.nodes.by_depth(ids):
             codes.update(zip(places.tolist(), self.nodes.codes(ids[places]), strict=True))
-        return [codes[place] for place in range(len(ids))]
+        origins = [Origin(self.language, self.corpus, codes[place]) for place in range(len(ids))]
+        return Columns(origins, self.nodes.size[ids], take(self.nodes.vectors, ids))
 
     def grow(self, one_level: bool = False, most_work: float = math.inf) -> None:
         """Hold every pattern within the limits, or only those one step below the frontier."""
@@ -95,7 +98,9 @@ class Tree:
     def explore(self, judge: Judge, bounds: Floats) -> None:
         """Show the judge every pattern that is not held and that the bounds of held nodes cannot dismiss."""
         frontier = self.frontier()
-        self._pass(frontier[bounds[frontier] > judge.threshold], bounds, judge, False, math.inf)
+        self._pass(
+            frontier[(bounds[frontier] > judge.threshold) | (frontier == 0)], bounds, judge, False, math.inf
+        )
 
     def _pass(
         self, start: Longs, bounds: Floats, judge: Judge | None, one_level: bool, most_work: float
@@ -183,12 +188,7 @@ class Tree:
         ids, bounds = np.full(len(parents), NOT_HELD), np.full(len(parents), np.inf)
         holding = parents != NOT_HELD
         if judge is not None and len(parents):
-
-            def codes(chosen: Longs) -> list[Ints]:
-                steps = children.step[chosen, None]
-                return list(np.concatenate([visit.batch.codes[children.parent[chosen]], steps], axis=1))
-
-            bounds = judge.assess(self, children.vectors, children.size, codes)
+            bounds = judge.assess(children.vectors, children.size, partial(self._new_columns, visit))
             holding &= judge.worth_holding(children.vectors, bounds)
         kept = children if holding.all() else _some(children, np.flatnonzero(holding))
         if self.nodes.nbytes + self.nodes.bytes_for(kept) <= self.budget.memory * HELD_SHARE:
@@ -199,6 +199,13 @@ class Tree:
             raise OutOfRoomError(f"more than {len(self.nodes) - 1:,} patterns do not fit in max_memory")
         links = Links(children.parent, children.step, children.load, ids, bounds)
         return links.at(children.size < self.limits.max_size + self.language.grows_in_place)
+
+    def _new_columns(self, visit: Visit, chosen: Longs) -> Columns:
+        children = _some(visit.children, chosen)
+        codes = np.concatenate([visit.batch.codes[children.parent], children.step[:, None]], axis=1)
+        return Columns(
+            [Origin(self.language, self.corpus, code) for code in codes], children.size, children.vectors
+        )
 
 
 def _merge(one: Links, other: Links) -> Links:

@@ -1,0 +1,124 @@
+"""Column generation (Kim et al., algorithm 1): the exact optimum of the LP over every frequent pattern."""
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from discrimine.estimators.path import Path
+from discrimine.estimators.problem import Problem, Score
+from discrimine.search.budget import Budget, OutOfTimeError
+from discrimine.search.forest import Forest, Found, Query
+
+NEW_COLUMNS = 150
+MOST_START_PATTERNS = 1000
+SHARPER_FROM_ROWS = {0.4: 500, 0.15: 3000, 0.05: 12_000}
+"""Narrower corners for the start, and the rows from which each saves HiGHS more than it costs."""
+
+
+class Round(NamedTuple):
+    """The state after one search."""
+
+    solver: str
+    """Whose weights were searched with: "start" for the rounded LP's, "lp" for HiGHS's."""
+    gamma: float
+    """A lower bound on the optimum; under "lp", the restricted LP's value."""
+    gap: float
+    """The largest gain of any pattern, less γ."""
+    nodes: int
+    bytes: int
+    seconds: float
+
+
+class Generation:
+    """Solves one problem at one ν. At any moment `score` is the best model so far."""
+
+    def __init__(
+        self, forest: Forest, problem: Problem, nu: float, tolerance: float, shrink: bool, budget: Budget
+    ) -> None:
+        self.forest, self.problem, self.nu, self.tolerance, self.budget = (
+            forest,
+            problem,
+            nu,
+            tolerance,
+            budget,
+        )
+        self.sieve = problem.sieve(nu) if shrink else None
+        self.gamma, self.ceiling = 0.0, np.inf
+        """The optimum lies between these."""
+        self.rounds: list[Round] = []
+        self._began = time.perf_counter()
+
+    def start(self, most_patterns: int | None) -> bool:
+        """Follow the rounded LP down to ν, for a first model. False if it could not get there."""
+        self.path = Path(self.forest, self.problem, self._search_for_path)
+        reached = self.path.descend(self.nu, most_patterns or MOST_START_PATTERNS, self._halted)
+        self.rounded, self.penalty = self.path.score, self.path.penalty
+        """The rounded LP's solution, and its L1 penalty."""
+        self.weights = self.problem.sample_weights(self.path.duals / max(self.path.nu, 1e-300))
+        norm = np.abs(self.rounded.coef).sum() or 1.0
+        self.score = Score(self.rounded.columns, self.rounded.coef / norm, self.rounded.intercept / norm)
+        self.margin = 1 / norm
+        return reached
+
+    @property
+    def gap(self) -> float:
+        return max(0.0, self.ceiling - self.gamma)
+
+    @property
+    def collapsed(self) -> bool:
+        """Whether the optimum is known to be 0, so that there is no model."""
+        return self.ceiling <= self.tolerance
+
+    def solve(self) -> None:
+        """Go on from `start` to the exact optimum, unless the forest meets an obstacle."""
+        from discrimine.estimators.master import Master  # predicting should not wait for HiGHS to load
+
+        for width, rows in SHARPER_FROM_ROWS.items():
+            if len(self.problem.rows) >= rows and not self._halted():
+                self.path.sharpen(width)
+        if self._halted():
+            return
+        master = Master(self.problem, self.nu, self.path.score, self.path.margins, self.tolerance)
+        columns = self.path.candidates
+        del self.path
+        while True:
+            master.offer(columns)
+            try:
+                master.solve(self.budget)
+            except OutOfTimeError as error:
+                self.forest.obstacle = error
+                return
+            self.weights = self.problem.sample_weights(master.mu)
+            if master.gamma >= self.gamma - self.tolerance and master.gamma > 0:
+                self.score, self.margin = master.score()
+            gamma = master.gamma
+            query = Query(self.weights, self.problem.scaling, NEW_COLUMNS, 0.9 * gamma, gamma, master.columns)
+            found = self._search("lp", query, gamma, 1.0)
+            columns = found.columns
+            if self._halted() or not np.any(found.gains > gamma + self.tolerance):
+                return
+
+    def _halted(self) -> bool:
+        if self.budget.seconds_left <= 0 and self.forest.obstacle is None:
+            self.forest.obstacle = OutOfTimeError()
+        return self.collapsed or self.forest.obstacle is not None
+
+    def _search_for_path(self, path: Path, query: Query) -> Found:
+        soft_margin = (
+            float(self.problem.hardest(path.margins, self.nu) @ path.margins) if len(path.score.coef) else 0.0
+        )
+        return self._search("start", query, soft_margin, path.nu)
+
+    def _search(self, solver: str, query: Query, gamma: float, mass: float) -> Found:
+        """Search under weights that sum to `mass`, and narrow the bounds on the optimum."""
+        self.gamma = max(self.gamma, gamma)
+        found = self.forest.search(replace(query, sieve=self.sieve if self.gamma else None, gamma=self.gamma))
+        largest = max(found.best, query.threshold) / max(mass, 1e-300)
+        if self.forest.obstacle is None and (solver == "lp" or mass >= self.nu):
+            self.ceiling = min(self.ceiling, largest)
+        seconds = time.perf_counter() - self._began
+        gap = max(0.0, largest - self.gamma)
+        self.rounds.append(Round(solver, self.gamma, gap, self.forest.n_nodes, self.forest.nbytes, seconds))
+        return found

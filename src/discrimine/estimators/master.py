@@ -1,0 +1,170 @@
+"""The restricted LP (Kim et al., problem 4), as one warm HiGHS model.
+
+At the optimum nearly every weight μ sits at 0 or at its cap. So HiGHS sees only the rows near the margin;
+the others stay fixed where a first guess put them, and are freed if their reduced cost objects. Likewise it
+sees only those columns on offer whose constraints have been violated.
+"""
+
+import highspy
+import numpy as np
+from scipy.sparse import csr_array
+
+from discrimine.estimators.problem import Problem, Score
+from discrimine.languages.base import Floats, Longs
+from discrimine.search.budget import Budget
+from discrimine.search.columns import Columns
+
+OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "solver": "simplex",
+    "parallel": "off",
+    "dual_feasibility_tolerance": 1e-9,
+}
+CONSTRAINTS_AT_A_TIME = 50
+SLACK = 0.8
+"""A constraint leaves the model when its gain falls below this share of γ."""
+WORK_PER_RUN = 2e8
+"""Iterations times matrix cells between two chances to notice Ctrl-C or the deadline."""
+
+
+class Master:
+    """Variable 0 is γ, and the others are the free rows' weights. Equalities come before the patterns."""
+
+    def __init__(self, problem: Problem, nu: float, start: Score, margins: Floats, tolerance: float) -> None:
+        self.problem, self.tolerance = problem, tolerance
+        n = len(problem.rows)
+        # Weights sum to `mass` and not to 1, which shrinks HiGHS's absolute tolerance by as much.
+        self.mass = float(max(n, 1000))
+        self.caps = problem.costs / nu
+        self.mu, self.gamma = problem.hardest(margins, nu), 0.0
+        self.columns, self.Z = Columns.none(), np.zeros((0, n))
+        self.sides = np.array([np.isin(np.arange(n), side) for side in problem.sides], np.float64)
+        self.free, self.active = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self.directions = np.zeros(0)
+        self.highs = highspy.Highs()
+        for name, value in OPTIONS.items():
+            self.highs.setOptionValue(name, value)
+        self.highs.addCol(1.0, 0.0, highspy.kHighsInf, 0, [], [])
+        for _ in problem.sides:
+            self.highs.addRow(0.0, 0.0, 0, [], [])
+        self._release(self._borderline(margins, 150 + 3 * len(start.coef) + 2 * int(np.sqrt(n))))
+        self.offer(start.columns)
+        self._constrain(np.arange(len(start.coef)), np.sign(start.coef))
+
+    def offer(self, columns: Columns) -> None:
+        """Add columns to those that the solution must respect."""
+        self.columns = Columns.join([self.columns, columns])
+        self.Z = np.concatenate([self.Z, self.problem.features(columns) * self.problem.signs])
+
+    def solve(self, budget: Budget) -> None:
+        """Find the optimum over every row and every column on offer. Raises OutOfTimeError."""
+        while True:
+            earlier = self.gamma
+            self._run(budget)
+            gains = self.Z @ self.mu
+            excess = np.abs(gains) - self.gamma
+            excess[self.active[gains[self.active] * self.directions > 0]] = 0
+            violated, objecting = (
+                _largest(excess, self.tolerance / 2, CONSTRAINTS_AT_A_TIME),
+                self._objecting(),
+            )
+            if not len(violated) and not len(objecting):
+                break
+            if self.gamma > earlier * (1 + 1e-9):  # so that no set of constraints can come round again
+                self._relax(gains[self.active] * self.directions < SLACK * self.gamma)
+            self._release(objecting)
+            self._constrain(violated, np.sign(gains[violated]))
+        if self.gamma > self.tolerance:
+            self._withdraw(np.abs(gains) < SLACK * self.gamma)
+
+    def score(self) -> tuple[Score, float]:
+        """The primal solution (problem 5) and its margin ρ."""
+        coef, levels = self._coef(), self._duals[: len(self.sides)]
+        return Score(self.columns, coef, (levels[-1] - levels[0]) / 2).without_zeros(), float(levels.mean())
+
+    def _coef(self) -> Floats:
+        return np.bincount(self.active, -self._duals[len(self.sides) :] * self.directions, len(self.columns))
+
+    def _borderline(self, margins: Floats, most: int) -> Longs:
+        """The rows nearest to where the weights fall from their caps to 0, on either side."""
+        distance, chosen = np.zeros(len(margins)), []
+        for side in self.problem.sides:
+            loaded = side[self.mu[side] > 0]
+            edge = loaded[np.lexsort((loaded, margins[loaded]))[-1]]  # the one row that may be partly loaded
+            distance[side] = np.abs(margins[side] - margins[edge])
+            chosen += [[edge], side[_largest(-distance[side], -np.inf, most // 8)]]
+        return np.unique(np.concatenate([*chosen, _largest(-distance, -np.inf, most)]))
+
+    def _objecting(self) -> Longs:
+        """The fixed rows whose weight should move, worst first."""
+        reduced = self._coef() @ self.Z - self._duals[: len(self.sides)] @ self.sides
+        objection = np.where(self.mu > 0, reduced, -reduced)
+        objection[self.free] = 0
+        return _largest(objection, self.tolerance / 100, 50 + len(self.free) // 4)
+
+    def _run(self, budget: Budget) -> None:
+        fixed = self.mu * self.mass
+        fixed[self.free] = 0
+        shares = self.mass / len(self.sides) - self.sides @ fixed
+        upper = np.append(shares, -(self.Z @ fixed)[self.active] * self.directions)
+        lower = np.append(shares, np.full(len(self.active), -highspy.kHighsInf))
+        self.highs.changeRowsBounds(len(upper), np.arange(len(upper), dtype=np.int32), lower, upper)
+        cells = len(upper) * (len(upper) + len(self.free))
+        self.highs.setOptionValue("simplex_iteration_limit", int(np.clip(WORK_PER_RUN / cells, 200, 10_000)))
+        restarted = False
+        while True:
+            budget.check_time()
+            self.highs.run()
+            status = self.highs.getModelStatus()
+            if status == highspy.HighsModelStatus.kOptimal:
+                break
+            if status != highspy.HighsModelStatus.kIterationLimit:
+                if restarted:
+                    raise RuntimeError(
+                        f"HiGHS could not solve the LP: {self.highs.modelStatusToString(status)}."
+                    )
+                self.highs.clearSolver()  # a basis that has gone bad numerically
+                restarted = True
+        solution = self.highs.getSolution()
+        values, self._duals = np.array(solution.col_value) / self.mass, np.array(solution.row_dual)
+        self.gamma, self.mu[self.free] = float(values[0]), np.clip(values[1:], 0, self.caps[self.free])
+
+    def _release(self, rows: Longs) -> None:
+        if len(rows):
+            block = np.vstack(
+                [self.sides[:, rows], self.Z[np.ix_(self.active, rows)] * self.directions[:, None]]
+            )
+            zeros = np.zeros(len(rows))
+            self.highs.addCols(len(rows), zeros, zeros, self.caps[rows] * self.mass, *_packed(block.T))
+            self.free = np.append(self.free, rows)
+
+    def _constrain(self, columns: Longs, directions: Floats) -> None:
+        if n := len(columns):
+            block = np.column_stack([-np.ones(n), self.Z[np.ix_(columns, self.free)] * directions[:, None]])
+            self.highs.addRows(n, np.full(n, -highspy.kHighsInf), np.zeros(n), *_packed(block))
+            self.active, self.directions = (
+                np.append(self.active, columns),
+                np.append(self.directions, directions),
+            )
+
+    def _relax(self, slack: np.ndarray) -> None:
+        rows = (len(self.sides) + np.flatnonzero(slack)).astype(np.int32)
+        self.highs.deleteRows(len(rows), rows)
+        self.active, self.directions = self.active[~slack], self.directions[~slack]
+
+    def _withdraw(self, stale: np.ndarray) -> None:
+        """Forget columns on offer that are far from binding. The search brings back any that matter again."""
+        stale[self.active] = False
+        self.active = (np.cumsum(~stale) - 1)[self.active]
+        self.columns, self.Z = self.columns.at(~stale), self.Z[~stale]
+
+
+def _largest(values: Floats, floor: float, most: int) -> Longs:
+    above = np.flatnonzero(values > floor)
+    return above[np.argsort(-values[above], kind="stable")[:most]]
+
+
+def _packed(block: Floats) -> tuple[int, np.ndarray, np.ndarray, np.ndarray]:
+    sparse = csr_array(block)
+    return sparse.nnz, sparse.indptr[:-1], sparse.indices, sparse.data

@@ -1,0 +1,99 @@
+"""From chosen settings to a finished score: the exact LP, a way out if it collapses, and the refit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from discrimine.errors import LimitError, NoMarginError
+from discrimine.estimators.generation import Generation, Round
+from discrimine.estimators.problem import Problem, Score
+from discrimine.estimators.refit import refit, ridge_strength, runners_up
+from discrimine.estimators.tuning import MOST_PATH_PATTERNS, Choice
+from discrimine.search.budget import Budget
+from discrimine.search.columns import Columns
+from discrimine.search.forest import Forest
+from discrimine.search.twins import simplest
+
+RETREAT = 1.2
+"""A tuned ν at which the whole data has no margin is raised by this factor until it has."""
+
+
+class Outcome(NamedTuple):
+    score: Score
+    nu: float
+    gamma: float
+    gap: float
+    rounds: list[Round]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    choice: Choice
+    nu_is_free: bool
+    most_patterns: int
+    tolerance: float
+    shrink: bool
+
+    def solve_all(
+        self, forest: Forest, problems: list[Problem], budget: Budget, tick: Callable[[], object]
+    ) -> list[Outcome]:
+        """Solve each class's problem. What one may forget another may need, so only the last shrinks.
+
+        A forest that is already whole has passed its peak, and is left alone.
+        """
+        whole = forest.whole
+
+        def solve(problem: Problem) -> Outcome:
+            generation = self._generate(
+                forest, problem, self.shrink and not whole and problem is problems[-1], budget
+            )
+            tick()
+            score = self._finish(generation, in_margin_units=len(problems) > 1)
+            return Outcome(score, generation.nu, generation.gamma, generation.gap, generation.rounds)
+
+        return (budget if whole else replace(budget, threads=1)).map(solve, problems)
+
+    def _generate(self, forest: Forest, problem: Problem, shrink: bool, budget: Budget) -> Generation:
+        nu = min(self.choice.nu, problem.largest_nu)
+        while True:
+            generation = Generation(forest, problem, nu, self.tolerance, shrink, budget)
+            reached = generation.start(2 * MOST_PATH_PATTERNS if self.nu_is_free else None)
+            can_retreat = self.nu_is_free and nu < problem.largest_nu and forest.obstacle is None
+            if can_retreat and not reached:
+                nu = max(nu, generation.path.nu)
+            else:
+                generation.solve()
+                if not generation.collapsed and len(generation.score.coef):
+                    return generation
+                if not can_retreat:
+                    raise self._failure(forest, generation)
+            nu = min(nu * RETREAT, problem.largest_nu)
+
+    def _failure(self, forest: Forest, generation: Generation) -> ValueError:
+        if forest.obstacle is not None:
+            return LimitError(f"The search stopped before it found any pattern: {forest.obstacle}.")
+        if generation.rounds[0].gap <= self.tolerance or generation.nu >= generation.problem.largest_nu:
+            return NoMarginError(
+                "There is no margin: no frequent pattern tells the classes apart. Lower min_support, raise "
+                "max_size, or try another pattern language; and check that the samples and labels are in the same order."
+            )
+        return NoMarginError(
+            f"There is no margin at nu={generation.nu:g}: the classes overlap so much that the LP's optimum is 0, "
+            "which gives no model. Raise nu or leave it at 'auto'; a higher max_size or a lower min_support may also help."
+        )
+
+    def _finish(self, generation: Generation, in_margin_units: bool) -> Score:
+        forest, problem, score = generation.forest, generation.problem, generation.score
+        if self.choice.refit is not None or len(score.coef) > self.most_patterns or in_margin_units:
+            # The refit works at margin 1, and only there can the classes' scores be compared.
+            score = Score(score.columns, score.coef / generation.margin, score.intercept / generation.margin)
+        if self.choice.refit is not None or len(score.coef) > self.most_patterns:
+            room = self.most_patterns - len(score.coef) if self.choice.refit == "wide" else 0
+            extra = runners_up(forest, problem, generation.weights, score.columns, room)
+            strength = ridge_strength(generation.rounded, generation.penalty)
+            score = refit(problem, score, extra, strength, self.most_patterns)
+        gain = generation.gamma if np.isfinite(generation.gap) else np.inf
+        columns: Columns = simplest(forest, score.columns, generation.weights, problem.scaling, gain)
+        return replace(score, columns=columns)
