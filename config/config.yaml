@@ -44,6 +44,13 @@ methods:
   wl_kernel: {}
   gaknn: {}
 
+# For datasets of text.
+parser:
+  max_tokens: 80
+  overparsing: 3
+  function_words: false
+  shard_size: 500
+
 svm:
   costs: [0.1, 1, 10, 100, 1000]
 

@@ -55,6 +55,14 @@ properties:
           max_features: {$ref: "#/$defs/counts"}
           crossover: {$ref: "#/$defs/amounts"}
           mutation: {$ref: "#/$defs/amounts"}
+  parser:
+    type: object
+    additionalProperties: false
+    properties:
+      max_tokens: {type: integer, minimum: 1, maximum: 300}
+      overparsing: {$ref: "#/$defs/count"}
+      function_words: {type: boolean}
+      shard_size: {$ref: "#/$defs/count"}
   svm:
     type: object
     additionalProperties: false
@@ -225,6 +233,7 @@ $defs:
       read: {type: object}
       classes: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
       pairs: {type: boolean}
+      near_duplicates: {$ref: "#/$defs/share"}
       max_samples: {type: integer, minimum: 4}
       test:
         type: object

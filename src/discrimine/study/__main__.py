@@ -6,8 +6,10 @@ import logging
 import pkgutil
 import sys
 import traceback
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from discrimine.files import replacing
@@ -19,20 +21,31 @@ def run_stage(call: dict[str, Any], files: dict[str, Any]) -> None:
     It writes to scratch paths, which take the outputs' places only once it has returned.
     """
     stage = pkgutil.resolve_name(call["stage"])
-    arguments = dict(call["settings"])
-    if "threads" in inspect.signature(stage).parameters:
-        arguments["threads"] = files["threads"]
+    arguments = call["settings"] | files["hints"]
+    offered = {"threads": files["threads"]}
     for name, paths in files["input"].items():
-        arguments[name] = Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
+        offered[name] = Path(paths) if isinstance(paths, str) else [Path(path) for path in paths]
+    # A rule can wait for an input that its stage does not open.
+    arguments |= {
+        name: value for name, value in offered.items() if name in inspect.signature(stage).parameters
+    }
     with ExitStack() as scratches:
 
         def scratch(path: str) -> Path:
-            # Snakemake itself marks a folder as finished, with a file that it puts there afterwards.
-            return Path(path) if path in files["folders"] else scratches.enter_context(replacing(path))
+            return scratches.enter_context(_new_folder(path) if path in files["folders"] else replacing(path))
 
         for name, paths in files["output"].items():
             arguments[name] = scratch(paths) if isinstance(paths, str) else [scratch(path) for path in paths]
         stage(**arguments)
+
+
+@contextmanager
+def _new_folder(target: str) -> Iterator[Path]:
+    with TemporaryDirectory(prefix=".partial-", dir=Path(target).parent) as holder:
+        scratch = Path(holder, Path(target).name)
+        scratch.mkdir()
+        yield scratch
+        scratch.rename(target)
 
 
 def main(arguments: list[str]) -> int:

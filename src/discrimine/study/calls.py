@@ -12,12 +12,14 @@ STAGE = "{params.python} {params.call:q} {params.files:q} >{log:q} 2>&1"
 """The shell command of every rule. `script:` and `run:` start slower, and fail under a path with a space."""
 
 
-def stage(name: str, settings: Any = None, uses: Any = (), unused: Any = ()) -> dict[str, Callable[..., str]]:
+def stage(
+    name: str, settings: Any = None, uses: Any = (), unused: Any = (), hints: dict[str, Any] | None = None
+) -> dict[str, Callable[..., str]]:
     """The `params:` of a rule that runs `name`, given as "module:function" within `discrimine.study`.
 
     The job reruns when `settings` change, or the module, or a module that it imports. `uses` names modules
     that it loads by name, and `unused` those that this job never reaches. Each of the three may be a function
-    of the wildcards.
+    of the wildcards. `hints` are settings that cannot change the result, and rerun nothing.
     """
     target = f"discrimine.study.{name}"
 
@@ -40,7 +42,13 @@ def stage(name: str, settings: Any = None, uses: Any = (), unused: Any = ()) -> 
         outputs = dict(output.items())
         folders = [path for name, path in outputs.items() if name.endswith("_folder")]
         return json.dumps(
-            {"input": dict(input.items()), "output": outputs, "folders": folders, "threads": threads}
+            {
+                "input": dict(input.items()),
+                "output": outputs,
+                "folders": folders,
+                "threads": threads,
+                "hints": hints or {},
+            }
         )
 
     return {"python": python, "call": call, "files": files}

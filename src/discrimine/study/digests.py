@@ -3,8 +3,10 @@
 import ast
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -19,10 +21,26 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def content_digest(path: Path, options: dict[str, Any]) -> list[str]:
+    """The checksums of a dataset, and of any second file that its reading options name.
+
+    What cannot be read has none. The job that reads it then fails, and says why.
+    """
+    checksums = []
+    for name in [path, *(value for value in options.values() if isinstance(value, str) and value)]:
+        with suppress(OSError):
+            if name is path or Path(name).is_file():
+                checksums.append(checksum(Path(name)))
+    return checksums
+
+
 @cache
 def source_digest(names: tuple[str, ...], unused: tuple[str, ...] = ()) -> str:
     """One digest of the named modules and of every module of this package that they can load."""
-    listing = "".join(checksum(path) for path in sorted(used_files(names, unused)))
+    modules = used_files(names, unused)
+    # A module's template and style sheet have its name.
+    files = [file for path in sorted(modules) for file in sorted(path.parent.glob(f"{path.stem}.*"))]
+    listing = "".join(checksum(file) for file in files if file.suffix in (".py", ".html", ".css"))
     return hashlib.sha256(listing.encode()).hexdigest()[:16]
 
 

@@ -19,6 +19,8 @@ class Method:
     """The parameters that it takes from the data type's pattern space."""
     svm: bool = False
     """Whether it only chooses the patterns, for an SVM to classify by."""
+    compiled: bool = True
+    """Whether it has kernels to load before the clock starts."""
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Parameters that a protocol sets, unless the config does."""
 
@@ -54,7 +56,13 @@ METHODS = {
     "ndpmine_default": Method("NDPMine, defaults", _NDPMINE),
     "ngram_logistic": Method("n-grams, L1 logistic", f"{_BASELINES}:NgramLogistic", ("events",)),
     "ngram_boosting": Method("n-grams, boosting", f"{_BASELINES}:NgramBoosting", ("events",)),
-    "productions": Method("tf-idf productions", f"{_BASELINES}:ProductionSVM", ("trees",)),
-    "wl_kernel": Method("WL kernel", f"{_BASELINES}:WeisfeilerLehmanSVM", ("graphs",)),
+    "productions": Method("tf-idf productions", f"{_BASELINES}:ProductionSVM", ("trees",), compiled=False),
+    "wl_kernel": Method("WL kernel", f"{_BASELINES}:WeisfeilerLehmanSVM", ("graphs",), compiled=False),
     "gaknn": Method("GAKNN", "discrimine.genetic.gaknn:GAKNN", ("table",)),
 }
+
+
+def unused_languages(kind: str) -> list[str]:
+    """How the names start of the language modules that no job on this kind of data loads."""
+    own = {"trees": "discrimine.languages.subtree", "graphs": "discrimine.languages.subgraph"}
+    return [prefix for other, prefix in own.items() if other != kind]

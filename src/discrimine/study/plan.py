@@ -28,6 +28,15 @@ class Task:
     classes: list[str] | None
     simulated: bool
 
+    @property
+    def title(self) -> str:
+        name = self.name if self.name == self.source else " / ".join(self.classes or [])
+        return f"{name} (simulated)" if self.simulated else name
+
+    def columns(self) -> dict[str, Any]:
+        """What an experiment's rows say of the task that they were measured on."""
+        return {"dataset": self.name, "title": self.title, "simulated": self.simulated}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -50,6 +59,11 @@ class Run:
         """The run's folder under results/runs/TASK/."""
         return self.method if self.first else f"{self.method}/{quote(self.setting, safe='=,')}"
 
+    def columns(self) -> dict[str, str]:
+        """What tells this run's rows from the others' in results/scores.parquet."""
+        name = self.method if self.first else f"{self.method}[{self.setting}]"
+        return {"dataset": self.task, "method": name, "family": self.method, "setting": self.setting}
+
 
 class Plan:
     def __init__(self, settings: dict[str, Any], root: Path) -> None:
@@ -63,8 +77,13 @@ class Plan:
         labels = [label for task in self.all_tasks.values() for label in _labels(task)]
         _check_names("only_datasets", self._only_datasets, [*labels, GAKNN])
         _check_names("only_methods", self._only_methods, list(self.methods))
+        for name, experiment in settings["experiments"].items():
+            # The defaults name embedded datasets, which a config may have set to null.
+            known = [*labels, *settings["datasets"], "traces", "authors"]
+            _check_names(f"experiments.{name}.datasets", experiment and experiment["datasets"], known)
         if "wl_kernel" in self.methods and not find_spec("grakel"):
             self._drop_wl_kernel()
+        self.chosen_methods = [name for name in self.methods if name in (self._only_methods or METHODS)]
         self.tasks = {name: task for name, task in self.all_tasks.items() if self._chosen(task)}
         if not self.runs() and not self.includes(GAKNN):
             raise ConfigError("Nothing to run: no chosen method applies to a chosen dataset and protocol.")
@@ -82,9 +101,7 @@ class Plan:
 
     def runs(self, *tasks: str) -> list[Run]:
         """The chosen runs on the given tasks, or on all chosen ones."""
-        methods = [
-            name for name in METHODS if name in self.methods and name in (self._only_methods or METHODS)
-        ]
+        methods = [name for name in METHODS if name in self.chosen_methods]
         return [run for task in tasks or self.tasks for name in methods for run in self.sweep(task, name)]
 
     def sweep(self, task: str, method: str) -> list[Run]:
@@ -110,6 +127,21 @@ class Plan:
         """The pattern space that the paper's methods share on a task."""
         entry = self.all_tasks[task]
         return self.settings["spaces"][entry.kind] | self.sources[entry.source].get("space", {})
+
+    def first_space(self, task: str) -> dict[str, Any]:
+        """The same, with each sweep at its first value."""
+        return {
+            name: value[0] if isinstance(value, list) else value for name, value in self.space(task).items()
+        }
+
+    def subjects(self, experiment: str) -> dict[str, list[str]]:
+        """Per name in an experiment's `datasets`, the chosen tasks that it stands for."""
+        given = self.settings["experiments"][experiment]
+        if given is None or not {"ndpmine", "softmine"} <= set(self.chosen_methods):
+            return {}
+        tasks = [task for task in self.tasks.values() if task.kind in ("events", "trees")]
+        found = {name: [task.name for task in tasks if name in _labels(task)] for name in given["datasets"]}
+        return {name: chosen for name, chosen in found.items() if chosen}
 
     def local_file(self, origin: dict[str, Any]) -> Path | None:
         """The file or folder that a dataset names, unless it is simulated or fetched."""

@@ -19,7 +19,7 @@ class ConfigError(ValueError):
 
 
 def load_settings(root: Path, given: dict[str, Any]) -> dict[str, Any]:
-    """Merge `given` into the defaults of the workflow under `root`, and refuse what the schema does not know."""
+    """Merge `given` into the defaults of the workflow under `root`, and refuse unknown keys."""
     settings = yaml.safe_load((root / "config/config.yaml").read_bytes())
     update_config(settings, given)
     validator = Draft202012Validator(yaml.safe_load((root / "workflow/schemas/config.yaml").read_bytes()))

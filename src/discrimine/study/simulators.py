@@ -87,7 +87,7 @@ def swap(*events: str) -> Fault:
 def protocol_runs(
     automaton: Automaton, faults: list[Fault], size: int, random: Random
 ) -> list[tuple[Trace, str]]:
-    """Half the runs fail. Both halves are walks that the fault could strike, so only the fault tells them apart."""
+    """Half the runs fail. The fault could strike the others too, so nothing else tells them apart."""
     runs: list[tuple[Trace, str]] = []
     while len(runs) < size:
         trace = walk(automaton, random)
@@ -98,7 +98,7 @@ def protocol_runs(
 
 
 def interleave_clients(random: Random) -> Trace:
-    """Two clients each commit a few transactions and log them afterwards, with no lock between the two steps."""
+    """Two clients each commit a few transactions and then log them, with no lock across the two steps."""
     steps = ["begin", "write", "commit", "log"]
     clients = [[f"{step}_{name}" for step in steps] * random.randint(1, 3) for name in "ab"]
     trace = []
@@ -110,7 +110,7 @@ def interleave_clients(random: Random) -> Trace:
 
 
 def race_runs(size: int, random: Random) -> list[tuple[Trace, str]]:
-    """Half the runs fail: those whose log holds the transactions in another order than they were committed."""
+    """Half the runs fail: those in which the order of the log is not the order of the commits."""
     runs: list[tuple[Trace, str]] = []
     while len(runs) < size:
         trace = interleave_clients(random)

@@ -20,6 +20,8 @@ class Number:
     """A standard deviation, shown after ±."""
     interval: tuple[float, float] | None = None
     best: bool = False
+    quoted: float | None = None
+    """The paper's figure, shown in brackets."""
 
 
 @dataclass(frozen=True)
