@@ -12,7 +12,7 @@ from benchmarks.harness.inputs import read
 
 
 def cases(setup: Setup) -> Iterator[Case]:
-    for title, name, support in [("CPDB", "cpdb", 7), ("MUTAG", "MUTAG", 20), ("PTC_MR", "PTC_MR", 5)]:
+    for title, name, support in [("CPDB", "cpdb", 7), ("MUTAG", "MUTAG", 30), ("PTC_MR", "PTC_MR", 5)]:
         least = 80 if setup.quick else support
         yield Case(
             f"Frequent subgraphs: {title}, in ≥ {least} graphs",

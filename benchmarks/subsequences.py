@@ -4,6 +4,7 @@ effspm gives neither supports nor single events, so the answer is the set of lon
 """
 
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.util import find_spec
@@ -23,7 +24,7 @@ def cases(setup: Setup) -> Iterator[Case]:
         Side("seq2pat", seq2pat, peer_environment=True),
         Side("prefixspan", prefixspan, peer_environment=True),
     ]
-    sets = [("generated", 1000, 6000), ("context", 180, 230), ("question", 3, 60), ("unix", 850, 1600)]
+    sets = [("generated", 2000, 6000), ("context", 200, 230), ("question", 3, 60), ("unix", 850, 1600)]
     for name, support, quick_support in sets:
         least = quick_support if setup.quick else support
         yield Case(
@@ -36,10 +37,11 @@ def cases(setup: Setup) -> Iterator[Case]:
 
 
 def load(setup: Setup, name: str, support: int) -> Any:
-    """Sequences of whole numbers from 1, which every peer takes."""
+    """Sequences of whole numbers from 1. The commonest events come first, or HTMiner would renumber them."""
     X = planted_traces(20_000, length=30)[0] if name == "generated" else read(setup.public(f"{name}.txt"))[0]
-    ids: dict[Any, int] = {}
-    return [[ids.setdefault(event, len(ids) + 1) for event in events] for events in X if len(events)], support
+    common = Counter(event for events in X for event in dict.fromkeys(events)).most_common()
+    ids = {event: number for number, (event, _) in enumerate(common, 1)}
+    return [[ids[event] for event in events] for events in X if len(events)], support
 
 
 def answer(patterns: Iterable[Any]) -> Any:

@@ -3,6 +3,7 @@
 import hashlib
 import operator
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -18,6 +19,12 @@ class SkipError(Exception):
     """A case or a side cannot run here, for the reason given."""
 
 
+def _cpu_seconds() -> float:
+    """Of this process and its finished children: seq2pat mines in a child."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 class Clock:
     """Measures the code inside `with clock:`, or a program given to `run`. All else is free."""
 
@@ -31,13 +38,14 @@ class Clock:
     def __enter__(self) -> None:
         Path("/proc/self/clear_refs").write_text("5")  # forget the peak of preparing
         self._start()
-        self.cpu -= time.process_time()
+        self.cpu -= _cpu_seconds()
 
     def __exit__(self, *_: object) -> None:
-        self.cpu += time.process_time()
+        self.cpu += _cpu_seconds()
         self._stop()
         status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-        self.peak = max(self.peak, 1024 * int(status["VmHWM"].split()[0]))
+        of_children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        self.peak = max(self.peak, 1024 * int(status["VmHWM"].split()[0]), 1024 * of_children)
 
     def run(self, *command: Any, **options: Any) -> None:
         self._start()

@@ -12,8 +12,20 @@ import networkx as nx
 import numpy as np
 import pytest
 from networkx.algorithms.isomorphism import GraphMatcher
+from scipy.optimize import linprog
 
-from discrimine import DataError, LimitError, mine
+from discrimine import (
+    MMRFS,
+    DataError,
+    DDPMine,
+    LimitError,
+    NDPMine,
+    SoftMine,
+    load_model,
+    mine,
+    read_dataset,
+    save_model,
+)
 from discrimine.languages.subgraph import Subgraph
 from discrimine.languages.subgraph_display import as_graph
 from discrimine.languages.vectors import as_matrix
@@ -148,6 +160,54 @@ def test_given_patterns_are_counted_and_located_in_new_graphs(seed):
                 assert all(graph.edges[match[a], match[b]].get("label") == label for a, b, label in edges)
 
 
+def whole_lp(features, sign, nu):
+    gains, n = (features * sign), len(sign)
+    rows = np.column_stack([np.vstack([gains, -gains]), -np.ones(2 * len(gains))])
+    bounds = [(0, 1 / (2 * nu * np.sum(sign == s))) for s in sign] + [(0, None)]
+    sums = [[*np.ones(n), 0], [*sign, 0]]
+    return linprog([0] * n + [1], rows, np.zeros(len(rows)), sums, [1, 0], bounds).fun
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_objective_is_the_optimum_over_all_subgraphs(seed):
+    graphs = random_graphs(seed, 14)
+    sign = np.array([1 if nx.cycle_basis(graph) else -1 for graph in graphs])
+    for scale, f, min_support, max_size in [("binary", np.sign, 2, 5), ("linear", np.array, 1, None)]:
+        patterns = [
+            c
+            for part, c in every_pattern(seed, 14)
+            if c.sum() >= min_support and len(part) <= (max_size or 9)
+        ]
+        for shrink in (False, True):
+            model = NDPMine(
+                "subgraph",
+                min_support=min_support,
+                max_size=max_size,
+                nu=0.6,
+                scale=scale,
+                shrink=shrink,
+                tol=1e-8,
+            )
+            assert model.fit(graphs, sign).objective_ == pytest.approx(
+                whole_lp(f(patterns), sign, 0.6), abs=1e-7
+            )
+
+
+@pytest.mark.parametrize("estimator", [NDPMine, SoftMine, DDPMine, MMRFS])
+def test_every_estimator_finds_a_ring_and_survives_saving(estimator, tmp_path):
+    graphs = [nx.gnm_random_graph(7, 7, seed=seed) for seed in range(60)]
+    y = [any(nx.triangles(graph).values()) for graph in graphs]
+    model = estimator().fit(graphs, y)
+    assert model.patterns_["text"][0] == "*#1 - * - * - #1"
+    matches = model.explain(nx.cycle_graph("abc")).set_index("text").loc["*#1 - * - * - #1", "matches"]
+    assert {frozenset(match) for match in matches} == {frozenset("abc")}
+    save_model(model, tmp_path / "model.json")
+    assert (
+        load_model(tmp_path / "model.json").decision_function(graphs).tolist()
+        == model.decision_function(graphs).tolist()
+    )
+
+
 def as_pattern(graph):
     return (None,) * len(graph), tuple((a, b, None) for a, b in graph.edges)
 
@@ -248,7 +308,5 @@ def test_patterns_are_shown_and_drawn_with_labels_as_text():
 
 @pytest.mark.skipif(not CPDB.exists(), reason="needs the CPDB file")
 def test_cpdb_has_the_patterns_that_gaston_and_gbolt_find():
-    from discrimine import read_dataset
-
     table = mine(read_dataset(CPDB).X, min_support=7, binary=True)
     assert (table["size"] > 1).sum() == 54_127

@@ -17,7 +17,7 @@ from scipy.sparse.csgraph import connected_components
 from discrimine.errors import LimitError
 from discrimine.languages.base import Batch, Children, Corpus, Ints, Language, Limits, Longs, Pattern, Vectors
 from discrimine.languages.subgraph_arrays import Graphs, Kind, Label, encode
-from discrimine.languages.subgraph_codes import check_codes, least_codes
+from discrimine.languages.subgraph_codes import are_least, least_codes
 from discrimine.languages.subgraph_display import as_svg, as_text, parts
 from discrimine.languages.subgraph_growth import ARCS_PER_WORD, find_steps, take_steps
 from discrimine.languages.subgraph_matching import RULED_OUT, Query, count_images, embed
@@ -105,8 +105,9 @@ class GraphCorpus(Corpus):
         while len(nodes):
             scratch = np.zeros((cells, 4), np.int64), np.zeros(len(graphs.label), np.int64)
             done, rows = find_steps(graphs, codes, starts, words, nodes, *bounds, *scratch, found)
-            least = check_codes(codes, _ints(found[:rows, 0]), _ints(found[:rows, 1:4]), graphs.reverse)
-            pieces.append(found[:rows][least])
+            steps = _ints(found[:rows, None, 1:4])
+            edges = np.concatenate((codes[found[:rows, 0], 1:], steps), axis=1)
+            pieces.append(found[:rows][are_least(edges, graphs.reverse)])
             nodes = nodes[done:]
         return np.concatenate(pieces)
 

@@ -1,6 +1,5 @@
 """Labelled graphs as the flat arrays that the subgraph kernels read."""
 
-import math
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from discrimine.errors import DataError, SampleError
 from discrimine.languages.base import Ints
+from discrimine.languages.values import plain, rank
 
 Label = Hashable
 Kind = tuple[Label, Label, Label]
@@ -97,27 +97,15 @@ def _label_ids(index: int, records: Iterable[Any], key: str | None, ids: dict[La
 
 
 def _plain(index: int, label: Any) -> Label:
-    """The label as a value that JSON keeps. NaN is a missing label, as pandas writes one."""
-    if isinstance(label, np.generic):
-        label = label.item()
-    if isinstance(label, tuple | list):
-        return tuple(_plain(index, part) for part in label)
-    if isinstance(label, float) and math.isnan(label):
-        return None
-    if label is None or isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label)):
-        return label
-    raise SampleError(index, f"a label must be text, a finite number or a tuple of those, not {label!r}.")
-
-
-def _rank(label: Any) -> tuple[Any, ...]:
-    if isinstance(label, tuple):
-        return 3, [_rank(part) for part in label]
-    return (0,) if label is None else (2 if isinstance(label, str) else 1, label)
+    try:
+        return plain(label)
+    except TypeError as cause:
+        raise SampleError(index, f"a label {cause}.") from None
 
 
 def _in_label_order(ids: dict[Label, int], used: list[int]) -> tuple[list[Label], Ints]:
     """Renumber by the labels' own order, so that a pattern is written alike whatever samples it came from."""
-    names = sorted(ids, key=_rank)
+    names = sorted(ids, key=rank)
     return names, _ints(np.argsort([ids[name] for name in names])[np.array(used, np.int64)])
 
 

@@ -7,10 +7,13 @@ source first. Of all the codes of a graph, the least is its name.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from discrimine.jit import kernel
 from discrimine.languages.base import Ints, Longs
 
+CODES_PER_CALL = 10_000
+"""Few enough that Ctrl-C is heard."""
 UNKNOWN = 2**62
 KIND = 2**32 - 1
 """A step's key is its slot, shifted past these bits, and its kind."""
@@ -106,82 +109,57 @@ def _walk(arcs: Ints, around: Ints, size: int, keys: Longs, state: Ints, improve
 
 
 @kernel
-def check_codes(codes: Ints, parent: Ints, steps: Ints, reverse: Ints) -> np.ndarray:
-    """Which steps, each added to its parent's code, give a least code. Equal parents are adjacent."""
-    depth = codes.shape[1]
-    room = depth + 1
-    arcs = np.full((room, room), -1, np.int32)
-    around = np.zeros((room, room), np.int32)
-    state = np.empty((6, room + 1), np.int32)
-    keys = np.empty(depth + 1, np.int64)
-    least = np.empty(len(parent), np.bool_)
-    size = 1
-    for child in range(len(parent)):
-        fresh = child == 0 or parent[child] != parent[child - 1]
-        if fresh:
-            for v in range(size):
-                for i in range(1, around[v, 0] + 1):
-                    arcs[v, around[v, i]] = -1
-                around[v, 0] = 0
-            size = 1
-        a = b = 0
-        for at in range(1 if fresh else depth, depth + 1):
-            if at < depth:
-                a, b, kind = (
-                    codes[parent[child], at, 0],
-                    codes[parent[child], at, 1],
-                    codes[parent[child], at, 2],
-                )
-                size = max(size, b + 1)
-            else:
-                a, b, kind = steps[child, 0], steps[child, 1], steps[child, 2]
-            arcs[a, b], arcs[b, a] = kind, reverse[kind]
-            around[a, 0] += 1
-            around[b, 0] += 1
-            around[a, around[a, 0]], around[b, around[b, 0]] = b, a
-            keys[at - 1] = np.int64(b if b < a else 2 * room - 1 - a) << 32 | kind
-        least[child] = _walk(arcs, around, max(size, b + 1), keys, state, np.bool_(False))
-        arcs[a, b] = arcs[b, a] = -1
-        around[a, 0] -= 1
-        around[b, 0] -= 1
-    return least
-
-
-@kernel
-def least_codes(edges: Ints, reverse: Ints) -> Ints:
-    """The least codes, without their first step, of connected graphs given as (graphs, edges, 3) steps.
-
-    Vertex numbers may skip one value.
-    """
+def _walk_all(edges: Ints, reverse: Ints, improve: bool, keys: Longs) -> None:
+    """Leave graph g's least code in `keys[g]` or, without `improve`, -1 first if its own is not least."""
     n_edges = edges.shape[1]
     room = n_edges + 2
     arcs = np.empty((room, room), np.int32)
     around = np.empty((room, room), np.int32)
     state = np.empty((6, room + 1), np.int32)
-    keys = np.empty(n_edges + 1, np.int64)
-    codes = np.empty((len(edges), n_edges, 3), np.int32)
+    for v in range(room):
+        around[v, 0] = 0
+        for w in range(room):
+            arcs[v, w] = -1
     for graph in range(len(edges)):
-        for v in range(room):
-            around[v, 0] = 0
-            for w in range(room):
-                arcs[v, w] = -1
         size = 0
         for at in range(n_edges):
-            a, b, kind = edges[graph, at, 0], edges[graph, at, 1], edges[graph, at, 2]
-            size += (around[a, 0] == 0) + (around[b, 0] == 0)
+            a, b, kind = U(edges[graph, at, 0]), U(edges[graph, at, 1]), edges[graph, at, 2]
             arcs[a, b], arcs[b, a] = kind, reverse[kind]
+            size += (around[a, 0] == 0) + (around[b, 0] == 0)
             around[a, 0] += 1
             around[b, 0] += 1
-            around[a, around[a, 0]], around[b, around[b, 0]] = b, a
-        keys[0] = UNKNOWN
-        _walk(arcs, around, size, keys, state, np.bool_(True))
-        newest = 0
+            around[a, U(around[a, 0])], around[b, U(around[b, 0])] = b, a
+            keys[graph, at] = UNKNOWN if improve else np.int64(b if b < a else 2 * room - 1 - a) << 32 | kind
+        if not _walk(arcs, around, np.int64(size), keys[graph], state, improve):
+            keys[graph, 0] = -1
         for at in range(n_edges):
-            slot = keys[at] >> 32
-            if slot < room:
-                codes[graph, at, 0], codes[graph, at, 1] = newest, slot
-            else:
-                newest += 1
-                codes[graph, at, 0], codes[graph, at, 1] = 2 * room - 1 - slot, newest
-            codes[graph, at, 2] = keys[at] & KIND
-    return codes
+            a, b = U(edges[graph, at, 0]), U(edges[graph, at, 1])
+            arcs[a, b] = arcs[b, a] = -1
+            around[a, 0] = around[b, 0] = 0
+
+
+def _keys(edges: Ints, reverse: Ints, improve: bool) -> Longs:
+    keys = np.empty((len(edges), edges.shape[1] + 1), np.int64)
+    edges = np.ascontiguousarray(edges, np.int32)
+    for first in range(0, len(edges), CODES_PER_CALL):
+        part = slice(first, first + CODES_PER_CALL)
+        _walk_all(edges[part], reverse, improve, keys[part])
+    return keys[:, :-1]
+
+
+def are_least(edges: Ints, reverse: Ints) -> NDArray[np.bool_]:
+    """Which codes, given without their first step as (codes, edges, 3), are least."""
+    return _keys(edges, reverse, improve=False)[:, 0] >= 0
+
+
+def least_codes(edges: Ints, reverse: Ints) -> Ints:
+    """The least codes, without their first step, of connected graphs given as (graphs, edges, 3) arcs.
+
+    Vertex numbers may skip one value.
+    """
+    keys, room = _keys(edges, reverse, improve=True), edges.shape[1] + 2
+    slot = keys >> 32
+    forward = slot >= room
+    newest = forward.cumsum(axis=1)
+    ends = np.where(forward, [2 * room - 1 - slot, newest], [newest, slot])
+    return np.stack([*ends, keys & KIND], axis=2).astype(np.int32)

@@ -12,11 +12,10 @@ from discrimine.languages.subgraph_arrays import Graphs
 
 GRAPHS, LAST_GRAPH, REACH, LOAD = range(4)
 """What is tallied per step. REACH is an upper bound on its support by minimum image."""
-U = np.uint32
+U, Wide = np.uint32, np.uint64
 """Indices in the inner loops are unsigned, which spares numba's test for negative ones."""
-at_word = np.uint64
 ARCS_PER_WORD = 4
-"""Beside a hub an embedding is small but slow to extend, so its load is raised to reflect the arcs to scan."""
+"""Beside a hub an embedding is small but slow to extend, so its load reflects the arcs to scan."""
 
 
 @kernel
@@ -71,13 +70,13 @@ def find_steps(
 
         to_come = graph = 0
         for first in range(starts[node], starts[node + 1] if binary else 0, size):
-            to_come += owner[U(words[at_word(first)])] + 1 != graph
-            graph = owner[U(words[at_word(first)])] + 1
+            to_come += owner[U(words[Wide(first)])] + 1 != graph
+            graph = owner[U(words[Wide(first)])] + 1
 
         n_touched = graph = least_load = 0
         for first in range(starts[node], starts[node + 1], size):
-            if owner[U(words[at_word(first)])] + 1 != graph:
-                graph = owner[U(words[at_word(first)])] + 1
+            if owner[U(words[Wide(first)])] + 1 != graph:
+                graph = owner[U(words[Wide(first)])] + 1
                 least_load = widest[graph - 1] // ARCS_PER_WORD
                 if binary:
                     # Leave a vertex once even its leading step cannot be frequent with the graphs to come.
@@ -90,11 +89,11 @@ def find_steps(
                         break
             stamp += size
             for v in range(size):
-                mark[U(words[at_word(first + v)])] = stamp + v
-            reach = weight[U(words[at_word(first)])]
+                mark[U(words[Wide(first + v)])] = stamp + v
+            reach = weight[U(words[Wide(first)])]
             for along in range(length):
                 source = U(path[along])
-                vertex = U(words[at_word(first + source)])
+                vertex = U(words[Wide(first + source)])
                 if arc_starts[vertex + 1] - arc_starts[vertex] == degree[source]:
                     continue
                 for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
@@ -107,13 +106,13 @@ def find_steps(
                             or reverse[kind] < floor[place]
                         ):
                             continue
-                        cell, load = at_word(place * n_kinds + kind), size
+                        cell, load = Wide(place * n_kinds + kind), size
                     else:
                         if not grows or kind < floor[source] or reverse[kind] < lowest:
                             continue
                         if earlier[other] >= 0 and mark[earlier[other]] < stamp:
                             continue
-                        cell, load = at_word((2 * depth - 1 - source) * n_kinds + kind), size + 1
+                        cell, load = Wide((2 * depth - 1 - source) * n_kinds + kind), size + 1
                     if tally[cell, LAST_GRAPH] != graph:
                         if tally[cell, GRAPHS] == 0:
                             touched[n_touched] = cell
@@ -172,7 +171,7 @@ def take_steps(
         grown = max(size, goal + 1)
         graph, base, beyond = -1, 0, 0
         for first in range(starts[parent[child]], starts[parent[child] + 1], size):
-            vertex = U(words[at_word(first + source)])
+            vertex = U(words[Wide(first + source)])
             if binary and vertex < beyond:
                 continue
             for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
@@ -184,19 +183,19 @@ def take_steps(
                         continue
                 else:
                     v = size - 1
-                    while v >= 0 and words[at_word(first + v)] != other:
+                    while v >= 0 and words[Wide(first + v)] != other:
                         v -= 1
                     if v >= 0:
                         continue
                     if earlier[U(other)] >= 0:
                         v = size - 1
-                        while v >= 0 and words[at_word(first + v)] != earlier[U(other)]:
+                        while v >= 0 and words[Wide(first + v)] != earlier[U(other)]:
                             v -= 1
                         if v < 0:
                             continue
                 if not counting:
                     for v in range(size):
-                        out[at_word(filled + v)] = words[at_word(first + v)]
+                        out[Wide(filled + v)] = words[Wide(first + v)]
                     if goal == size:
                         out[filled + size] = other
                     filled += grown

@@ -94,14 +94,13 @@ def embed(graphs: Graphs, query: Query, base: int, anchor: int, start: int) -> b
             for u in range(size):
                 if image[u] >= 0:
                     continue
-                degree, source = 0, -1
+                degree, source, narrowest = 0, -1, len(target) + 1
                 for t in range(size):
                     degree += arcs[t, u] >= 0
                     if arcs[t, u] >= 0 and image[t] >= 0:
-                        if source < 0 or _degree(arc_starts, base + image[t]) < _degree(
-                            arc_starts, base + image[source]
-                        ):
-                            source = t
+                        width = arc_starts[base + image[t] + 1] - arc_starts[base + image[t]]
+                        if width < narrowest:
+                            source, narrowest = t, width
                 effort -= size
                 if source < 0:
                     continue
@@ -145,11 +144,6 @@ def embed(graphs: Graphs, query: Query, base: int, anchor: int, start: int) -> b
         taken[image[order[i]]] = 0
     query.effort[0] = effort
     return placed == size
-
-
-@kernel
-def _degree(arc_starts: Ints, vertex: int) -> int:
-    return arc_starts[vertex + 1] - arc_starts[vertex]
 
 
 @kernel
