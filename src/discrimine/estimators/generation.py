@@ -106,9 +106,9 @@ class Generation:
         return self.collapsed or self.forest.obstacle is not None
 
     def _search_for_path(self, path: Path, query: Query) -> Found:
-        soft_margin = (
-            float(self.problem.hardest(path.margins, self.nu) @ path.margins) if len(path.score.coef) else 0.0
-        )
+        margins = path.margins if len(path.score.coef) else np.zeros(len(self.problem.rows))
+        # The path works in single precision; the allowance keeps its soft margin a true lower bound.
+        soft_margin = float(self.problem.hardest(margins, self.nu) @ margins - 1e-5 * np.abs(margins).mean())
         return self._search("start", query, soft_margin, path.nu)
 
     def _search(self, solver: str, query: Query, gamma: float, mass: float) -> Found:

@@ -6,7 +6,7 @@ from discrimine.estimators.covering import CoveringClassifier, Pool, ratio
 from discrimine.estimators.inputs import Training
 from discrimine.languages.base import Floats, Vectors
 from discrimine.search.columns import Columns
-from discrimine.search.listing import closed_nodes, grow_whole
+from discrimine.search.listing import grow_whole, is_closed
 from discrimine.search.pricing import class_sums
 from discrimine.search.tree import Tree
 
@@ -19,7 +19,7 @@ class SoftMine(CoveringClassifier):
 
     def _select(self, tree: Tree, data: Training) -> Columns:
         grow_whole(tree)
-        ids, (starts, samples, _) = closed_nodes(tree), tree.nodes.vectors
+        ids, (starts, samples, _) = np.flatnonzero(is_closed(tree)), tree.nodes.vectors
         scores = fisher_scores(tree.nodes.vectors, data)[ids]
         order = np.lexsort((tree.nodes.size[ids], -scores))
         pool, chosen = Pool(len(data.labels), self.coverage), []

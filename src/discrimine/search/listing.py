@@ -1,5 +1,6 @@
 """Listing frequent and closed patterns."""
 
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -66,15 +67,15 @@ def mine(
     nodes = tree.nodes
     if (needed := 8 * int(nodes.depth.sum(dtype=np.int64)) + 80 * len(nodes)) > budget.memory:
         raise LimitError(f"The {len(nodes) - 1:,} frequent patterns would take {needed:,} bytes. {ADVICE}")
-    ids = closed_nodes(tree) if closed else np.arange(1, len(nodes))
+    wanted = is_closed(tree) if closed else np.arange(len(nodes)) > 0
+    found = np.empty(len(nodes), object)
+    for ids, codes in nodes.levels():
+        if len(kept := ids[wanted[ids]]):
+            found[kept] = np.fromiter(corpus.decode(codes[wanted[ids]]), object, len(kept))
+    ids = np.flatnonzero(wanted)
     ids = ids[np.lexsort((-nodes.support[ids], nodes.size[ids]))]
-    found = np.empty(len(ids), object)
-    for places in nodes.by_depth(ids):
-        found[places] = np.fromiter(corpus.decode(nodes.codes(ids[places])), object, len(places))
-    sizes = nodes.size[ids].astype(np.int64)
-    return pd.DataFrame(
-        {"pattern": pd.Series(found, dtype=object), "size": sizes, "support": nodes.support[ids]}
-    )
+    table = {"pattern": pd.Series(found[ids], dtype=object), "size": nodes.size[ids].astype(np.int64)}
+    return pd.DataFrame({**table, "support": nodes.support[ids]})
 
 
 def size_limit(max_size: Any) -> int:
@@ -93,21 +94,19 @@ def grow_whole(tree: Tree) -> None:
         raise LimitError(f"The search stopped: {error} ({tree.budget.memory:,} bytes). {ADVICE}") from None
 
 
-def closed_nodes(tree: Tree) -> Longs:
-    """The closed patterns of a whole tree.
+def is_closed(tree: Tree) -> Mask:
+    """Which nodes of a whole tree are closed patterns.
 
     Counts fall along any chain of patterns that contain each other, so a pattern with an equally frequent
     container has one that is a single step longer.
     """
     nodes = tree.nodes
-    everything = np.arange(len(nodes))
-    closed: Mask = everything > 0
-    levels = nodes.by_depth(everything)[1:]
-    for shorter, longer in zip(levels, levels[1:], strict=False):
-        container, parts = tree.corpus.reduce(nodes.codes(longer))
+    closed = np.arange(len(nodes)) > 0
+    for (shorter, short_codes), (longer, long_codes) in pairwise(nodes.levels()):
+        container, parts = tree.corpus.reduce(long_codes)
         absorbed = _keys(parts, nodes.support[longer][container])
-        closed[shorter] = ~np.isin(_keys(nodes.codes(shorter), nodes.support[shorter]), absorbed)
-    return np.flatnonzero(closed)
+        closed[shorter] = ~np.isin(_keys(short_codes, nodes.support[shorter]), absorbed)
+    return closed
 
 
 def _keys(codes: Ints, support: Longs) -> Any:

@@ -1,5 +1,7 @@
 """The part of a pattern tree that is held in memory, as flat arrays."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -88,6 +90,14 @@ class Nodes:
             codes[:, place] = self.step[ids]
             ids = self.parent[ids]
         return codes
+
+    def levels(self) -> Iterator[tuple[Longs, Ints]]:
+        """The ids and the codes of all nodes, a depth at a time from 1 down."""
+        place, codes = np.zeros(len(self), np.int64), np.empty((1, 0, self.step.shape[1]), np.int32)
+        for ids in self.by_depth(np.arange(len(self)))[1:]:
+            codes = np.concatenate([codes[place[self.parent[ids]]], self.step[ids, None]], axis=1)
+            place[ids] = np.arange(len(ids))
+            yield ids, codes
 
     def by_depth(self, ids: Longs) -> list[Longs]:
         """Split the places in `ids` by the depth of their nodes, shallowest first."""

@@ -24,6 +24,8 @@ MOST_OUTPUT = 2**21
 """A batch's load adapts between those two so that its children take about this many words."""
 HELD_SHARE = 0.75
 """Of the memory allowed, what nodes may take. The rest is for match lists."""
+NODE_WORK = 300
+"""What making a node and pricing it a few hundred times costs, in matches."""
 NOT_HELD = -1
 
 
@@ -69,7 +71,7 @@ class Tree:
         self.language, self.corpus, self.limits, self.budget = language, corpus, limits, budget
         self.root = corpus.root()
         self.work = 0
-        """Words of match lists and vectors made so far: a measure of time that is the same on any machine."""
+        """Matches, vector entries and nodes made so far: a measure of time that is the same on any machine."""
         self.nodes = Nodes(self.root.codes.shape[2])
         self._load = float(FIRST_LOAD)
 
@@ -140,7 +142,7 @@ class Tree:
             if not len(links.ids):
                 continue
             if links.load[0] > self.budget.memory // 4:
-                raise OutOfRoomError(f"the matches of one pattern take {4 * links.load[0]:,} bytes")
+                raise OutOfRoomError(f"one pattern's matches ({4 * links.load[0]:,} bytes) exceed max_memory")
             # Each batch cut from these links scans their parents again, so large parents get large batches.
             most = min(self._load * max(1, scan_cost / (2 * MOST_LOAD)), room / (4 * WAVE))
             cut = max(1, np.searchsorted(np.cumsum(links.load[: int(most) + 1]), most, side="right"))
@@ -184,7 +186,9 @@ class Tree:
     def _receive(self, visit: Visit, judge: Judge | None) -> Links:
         """Have new children judged, hold them if there is room, and link those that may have children."""
         children, parents = visit.children, visit.ids[visit.children.parent]
-        self.work += int(children.support.sum()) + self.nodes.bytes_for(children) // 4
+        self.work += (
+            int(children.support.sum()) + 2 * len(children.vectors.samples) + NODE_WORK * len(parents)
+        )
         ids, bounds = np.full(len(parents), NOT_HELD), np.full(len(parents), np.inf)
         holding = parents != NOT_HELD
         if judge is not None and len(parents):
