@@ -49,7 +49,7 @@ def _typed(sheet: Sheet, name: str) -> pd.Series | None:
     found = pd.api.types.infer_dtype(column)
     if found in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
         return pd.to_numeric(column, errors="coerce")
-    return column.astype("str") if found == "string" else None
+    return sheet.texts(name).astype("str").replace("", None) if found == "string" else None
 
 
 def _present(sheet: Sheet, name: str, options: ReadOptions) -> pd.Series:

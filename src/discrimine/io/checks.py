@@ -1,6 +1,7 @@
 """From a reader's draft to a dataset: the trace options, and the checks that every format shares."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Sequence
 from itertools import chain, compress
 from typing import Any
@@ -38,6 +39,10 @@ def finish(draft: Draft, options: ReadOptions) -> Dataset:
         # A sample without a group is a group of its own.
         groups = _texts([group or f"<{name}>" for group, name in zip(draft.groups, ids, strict=True)])
     data = Dataset(X, _labels(draft, options), _texts(ids), groups, options.kind or draft.kind, draft.times)
+    if data.kind == "table":
+        for name, column in X.select_dtypes("str").items():
+            if column.str.len().max() > 1:  # one-letter codes often use both cases
+                _report_spellings(draft, column.tolist(), f"values of {name!r}")
     if data.y is not None:
         _report_conflicts(draft, data)
     return data
@@ -65,12 +70,20 @@ def _labels(draft: Draft, options: ReadOptions) -> Any:
             )
         return None
     _refuse_gaps(draft, draft.labels, "label")
-    spellings: dict[str, str] = {}
-    for label in dict.fromkeys(draft.labels):
-        if (other := spellings.setdefault(re.sub(r"[.,]0+$", "", label.casefold()), label)) != label:
-            place = draft.place(draft.labels.index(label))
-            draft.source.warn(f"{label!r} and {other!r} are read as two classes. Are they one?", place)
+    _report_spellings(draft, draft.labels, "classes")
     return _texts(draft.labels)
+
+
+def _report_spellings(draft: Draft, values: Sequence[str], what: str) -> None:
+    """Warn of values that differ only as Pass, pass and "pass." do, or 1 and 1.0."""
+    spellings: dict[str, str] = {}
+    for value in dict.fromkeys(values):
+        if isinstance(value, str):
+            key = re.sub(r"[.,]0*$", "", unicodedata.normalize("NFKC", value).casefold())
+            if (other := spellings.setdefault(key, value)) != value:
+                cause = f"{value!r} and {other!r} are read as two {what}. Are they one?"
+                draft.source.warn(cause, draft.place(values.index(value)))
+                return
 
 
 def _as_kind(draft: Draft, X: Any, kind: str) -> Any:

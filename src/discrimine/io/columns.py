@@ -31,6 +31,8 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Draft:
             f"no column is named 'label' among {sheet.column_list}. Name the classes' column with "
             f"`label_column=`, or a file of labels with `labels=`. {'' if sheet.typed else NO_HEADER}".strip()
         )
+    if options.label_column and label and not sheet.typed and (sheet.frame[label] == label).any():
+        raise sheet.source.error(f"the first row seems to be a sample of the class {label!r}. {NO_HEADER}")
     group = sheet.find("group", options.group_column)
     if log := _log_columns(sheet, options):
         return _from_log(sheet, *log, label, group, options)

@@ -36,8 +36,6 @@ SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}
 SUFFIXES = {
     ".parquet": "parquet",
     ".xlsx": "xlsx",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
     ".csv": "csv",
     ".spmf": "spmf",
     ".strace": "strace",
@@ -126,11 +124,14 @@ def _told_by_wrapping(source: Source) -> str | None:
 
 def _json_format(source: Source) -> str | None:
     first = source.head[0].strip() if source.head else ""
-    if traces.is_chrome(source.head):
+    if source.suffix != ".jsonl" and traces.is_chrome(source.head):
         return "chrome"
     if re.match(r'\{\s*"', first) and (first.endswith("}") or len(source.head) == 1):
         return "jsonl"
-    return "json" if re.match(r"\[\s*(\{|$)|\{", first) or source.suffix == ".json" else None
+    by_line = source.suffix in (".jsonl", ".ndjson")
+    if re.match(r"\[\s*(\{|$)|\{$", first) or (first.startswith("{") and not by_line):
+        return "json"
+    return "jsonl" if by_line else "json" if source.suffix == ".json" else None
 
 
 def tell_format(source: Source, options: ReadOptions) -> str:

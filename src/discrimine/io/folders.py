@@ -8,7 +8,7 @@ import numpy as np
 from discrimine.io import plain, traces
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import Draft
-from discrimine.io.source import Source, Symbols
+from discrimine.io.source import Source, Symbols, spell
 
 RUN_READERS = {"lines": traces.read_lines, "strace": traces.read_strace, "chrome": traces.read_chrome}
 FILE_FORMATS = (*RUN_READERS, "text")
@@ -33,7 +33,7 @@ def read_folder(folder: Source, options: ReadOptions) -> Draft:
     draft.ids = [
         short if uses[short] == 1 else name.as_posix() for short, name in zip(ids, names, strict=True)
     ]
-    draft.labels = [name.parts[0] for name in names] if nested else None
+    draft.labels = [spell(name.parts[0]) for name in names] if nested else None
     return draft
 
 
@@ -77,7 +77,7 @@ def _shared_format(sources: list[Source], options: ReadOptions) -> str:
         if source.suffix in NOT_RUNS or (source in inspected[:2] and _holds_many(source.head[0])):
             raise source.error(
                 "in a folder each file is one run or one text, and this looks like a dataset. Give the file "
-                "itself, or `labels=` if it holds the labels, or `format='lines'` if it has one event per line."
+                "itself, or `labels=` if it holds labels, or `format='lines'` if each line is an event."
             )
     if any(traces.is_chrome(source.head) for source in inspected):
         return "chrome"

@@ -28,7 +28,7 @@ ROWS_PER_BATCH = 4096
 
 
 class MixedList(list[Any]):
-    """Marks a list that holds more than text and numbers. Every other list of a sheet holds shared strings."""
+    """Marks a list that holds more than text and numbers. A sheet's other lists hold shared strings."""
 
 
 def read_json_lines(source: Source, options: ReadOptions) -> Sheet:

@@ -31,7 +31,7 @@ class ReadOptions:
 
     format: str | None = _option(None, "The file's format, if it cannot be told.", "NAME", FORMATS)
     kind: str | None = _option(None, "What a sample is, if it cannot be told.", "NAME", KINDS)
-    labels: str | PathLike[str] | None = _option(
+    labels: str | PathLike[str] | None = _option(  # noqa: RUF009
         None, "A second file with ids and labels, or with one label per line.", "FILE"
     )
     label_column: str | int | None = _column("The column of classes.")

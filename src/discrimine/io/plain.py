@@ -1,6 +1,7 @@
 """Plain-text formats with a sample per line: label-tab-events, SPMF, and Zaki's trees."""
 
 import re
+from collections import Counter
 
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import Draft
@@ -20,8 +21,8 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
         label, tab, rest = line.partition("\t")
         if not tab and len(label.split()) > 1:
             raise source.error(f"expected a label, a tab and the events, got {brief(line.strip())}.", place)
-        if not tab:
-            source.warn(f"{brief(label.strip())} is read as the label of a run without events.", place)
+        if label.startswith('"') or rest.startswith('"'):  # as a spreadsheet may save it
+            label, rest = (_unquoted(part.strip()) for part in (label, rest))
         events = rest.split()
         if options.separator:
             events = [event for part in rest.split(options.separator) if (event := part.strip())]
@@ -30,7 +31,17 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
         samples.append(symbols.share(events))
         labels.append(label.strip())
         places.append(place)
+    sizes = Counter(labels)
+    for events, label, place in zip(samples, labels, places, strict=True):
+        if not events and sizes[label] == 1 and len(labels) > 2:
+            raise source.error(
+                f"{brief(label)} has no events and is no other line's label. Is it a title?", place
+            )
     return Draft(source, "events", samples, labels, places=places)
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', cell) else cell
 
 
 def read_spmf(source: Source, options: ReadOptions) -> Draft:
@@ -61,7 +72,7 @@ def _spmf_events(source: Source, tokens: list[str], place: int) -> list[str]:
     events, ends = tokens[:-1:2], tokens[1:-1:2]
     if "-1" in events or ends.count("-1") != len(ends):
         raise source.error(
-            "every step must be one item followed by -1. Steps of several simultaneous items are not supported.",
+            "every step must be one item followed by -1. Simultaneous items are not supported.",
             place,
         )
     return events

@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import sys
+import unicodedata
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from typing import IO, Any
 
 from discrimine.errors import DataError, LimitError
 
-MAX_LINE = 2**28
+MAX_LINE = 2**27
 """Characters in one line or cell, and in one document of text."""
 MAX_DOCUMENT = 2**30
 """Characters in a file that must be parsed whole: a JSON array, a Chrome trace, a model."""
@@ -96,7 +97,7 @@ class Source:
             while line := text.readline(MAX_LINE + 1):
                 if len(line) > MAX_LINE:
                     raise LimitError(f"{self.path}: a line is longer than {MAX_LINE:,} characters.")
-                yield line
+                yield unicodedata.normalize("NFC", line)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """The lines that hold anything, stripped, with their numbers."""
@@ -129,6 +130,9 @@ class Source:
 def spell(value: Any) -> str:
     """A cell or a JSON value as the text that a user would type for it. Nothing is the empty text."""
     if isinstance(value, str):
+        if not value.isascii():
+            # macOS keeps an accent apart from its letter, and JSON can escape half of a character.
+            value = unicodedata.normalize("NFC", value).encode(errors="backslashreplace").decode()
         return value.strip()
     if value is None or (isinstance(value, float) and value != value):
         return ""
@@ -149,8 +153,8 @@ class Symbols(dict[Any, str]):
     """Maps each event to one shared string, so that a trace costs a pointer per event."""
 
     def __missing__(self, value: Any) -> str:
-        text = value if isinstance(value, str) else spell(value)
-        if not text and not isinstance(value, str):
+        text = spell(value) or value  # in a sequence of characters, a space is an event too
+        if not isinstance(text, str):
             raise TypeError("got null")
         shared = self[value] = sys.intern(text)
         return shared

@@ -1,5 +1,6 @@
 """Files that hold one run each: strace output, Chrome trace events, or one event per line."""
 
+import math
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -86,7 +87,7 @@ def read_strace(source: Source, options: ReadOptions, symbols: Symbols) -> Run:
         raise source.error(f"this is not strace output: {brief(strays[0][1])}.", strays[0][0])
     if strays:
         source.warn(
-            f"{len(strays)} lines, such as {brief(strays[0][1])}, are not strace's and were passed over. "
+            f"{brief(strays[0][1])} is not strace's and was passed over ({len(strays)} such in all). "
             "`strace -o FILE` keeps the program's own output apart.",
             strays[0][0],
         )
@@ -122,4 +123,6 @@ def read_chrome(source: Source, options: ReadOptions, symbols: Symbols) -> Run:
 def _chrome_start(record: dict[str, Any]) -> tuple[float, float, str, Hashable]:
     # A span whose length is not given keeps its place among those that start with it.
     length = float(record.get("dur", "inf" if record["ph"] == "B" else 0))
+    if not math.isfinite(float(record["ts"])):
+        raise ValueError
     return float(record["ts"]), -length, str(record["name"]), f"{record.get('pid')}/{record.get('tid')}"
