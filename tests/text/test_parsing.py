@@ -1,4 +1,7 @@
 import json
+import random
+import re
+import string
 import subprocess
 import sys
 from collections import Counter
@@ -83,6 +86,24 @@ def test_the_real_parser(parser, n_jobs):
         data = parse_dataset(given, n_jobs=n_jobs)
     assert (data.kind, data.X[0]) == ("trees", [BARKS])
     assert all(f"({tag})" in data.X[1][0] for tag in ("``", "POS", "-LRB-", "-RRB-", "''"))
+
+
+def test_odd_tokens_do_not_crash_the_parser(parser):
+    rng = random.Random(0)
+    pieces = [
+        *string.punctuation,
+        *"aZ1   é你😀",
+        " the ",
+        " dog ",
+        " ^^ ",
+        "x" * 200,
+        "<s>",
+        "-LRB-",
+        "-NONE-",
+    ]
+    data = parse_dataset(texts(*("So " + "".join(rng.choices(pieces, k=8)) for _ in range(60))))
+    labels = {label for trees in data.X for tree in trees for label in re.findall(r"[^\s()]+", tree)}
+    assert labels <= set((parsing.find_model() / "terms.txt").read_text().split()) | {"ROOT"}
 
 
 def test_a_folder_of_text_goes_through_the_workflow_and_keeps_its_shards(parser, tmp_path):

@@ -34,7 +34,8 @@ def parse_tokens(tokens: Sequence[str], overparsing: int = 3) -> str | None:
     """
     parser = _parser()
     parser.set_parser_options(nbest=1, overparsing=overparsing)
-    parses = parser.parse(list(tokens), rerank=False)
+    # "^^" is BLLIP's own mark for the end of a constituent, and as a word it aborts the process.
+    parses = parser.parse(["^" if token == "^^" else token for token in tokens], rerank=False)
     if not len(parses):
         return None
     top = parses[0].ptb_parse
