@@ -9,8 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import discrimine
-from discrimine import DataError, mine, read_dataset
+from discrimine import DataError, NDPMine, mine, read_dataset
 from discrimine.languages import subtree
 from discrimine.languages.base import Limits
 from discrimine.languages.subtree import Subtree
@@ -115,7 +114,7 @@ def test_the_known_number_of_subtrees(presidents):
 
 def test_the_known_optimum(presidents):
     paper = {"scale": "linear", "fit_intercept": False, "class_weight": None, "tol": 1e-8}
-    model = discrimine.NDPMine(patterns="subtree", min_support=40, max_size=None, nu=0.3, **paper)
+    model = NDPMine(patterns="subtree", min_support=40, max_size=None, nu=0.3, **paper)
     assert model.fit(presidents.X, presidents.y).objective_ == pytest.approx(0.2349826657, abs=1e-8)
 
 

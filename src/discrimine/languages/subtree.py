@@ -98,7 +98,8 @@ class TreeCorpus(Corpus):
         size = batch.codes.shape[1] + 1
         waiting = np.ascontiguousarray(nodes if size <= limits.max_size else nodes[:0], np.int32)
         settings = int(limits.min_support), bool(limits.binary), bool(limits.vectors)
-        tables, vectors, room = [], [], 1
+        tables: list[Longs] = []
+        vectors, room = [], 1
         while len(waiting) or not tables:
             tally = np.zeros((len(self.frequency), 6), np.int64)
             table = np.empty((room * FIRST_CHILDREN, 6), np.int64)
@@ -162,7 +163,7 @@ class TreeCorpus(Corpus):
                 steps = sorted(prefix.steps, reverse=True)
                 step = np.array(steps, np.int32)
                 below = self._follow(matches, np.full(len(step), place), step, self.frequency[step[:, 1]])
-                occurring = np.flatnonzero(below.spans[:, 0] < below.spans[:, 1])
+                occurring = np.flatnonzero(below.spans[:, 0] < below.spans[:, 1]).tolist()
                 stack += [(prefix.steps[steps[child]], below, child) for child in occurring]
 
     def _prefixes(self, patterns: Sequence[Pattern]) -> Prefix:
