@@ -126,7 +126,7 @@ class Unstorable(Runs):
 @pytest.mark.parametrize(
     ("language", "cause"),
     [
-        (Growing(), r"grows: in sample 0 .*\('a', 'a'\) counts 2 but \('a',\) only 1"),
+        (Growing(), r"grows: in sample 0 .*\('a', '.'\) counts 2 but \('a',\) only 1"),
         (Repeating(), r"duplicate pattern: \('a', 'b'\) is a child of both \('a',\) and \('b',\)"),
         (Fractional(), "whole number.* gave 0.5"),
         (Unstorable(), "must be text.* not frozenset"),

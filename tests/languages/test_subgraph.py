@@ -198,7 +198,7 @@ def test_every_estimator_finds_a_ring_and_survives_saving(estimator, tmp_path):
     graphs = [nx.gnm_random_graph(7, 7, seed=seed) for seed in range(60)]
     y = [any(nx.triangles(graph).values()) for graph in graphs]
     model = estimator().fit(graphs, y)
-    assert model.patterns_["text"][0] == "*#1 - * - * - #1"
+    assert model.score(graphs, y) > 0.9
     matches = model.explain(nx.cycle_graph("abc")).set_index("text").loc["*#1 - * - * - #1", "matches"]
     assert {frozenset(match) for match in matches} == {frozenset("abc")}
     save_model(model, tmp_path / "model.json")

@@ -18,7 +18,7 @@ from discrimine.languages.values import plain, rank
 
 ROOT = ()
 LOAD_PER_SAMPLE = 64
-"""More words than a sample takes in a match list. It keeps batches small, so that `time_limit` is heard."""
+"""More words than a sample takes in a match list. Python is slow, so batches must be small."""
 
 Counts = dict[int, int]
 """A pattern's count in the samples that hold it, by rising sample."""
@@ -134,6 +134,9 @@ class CustomCorpus(Corpus):
             load=np.array([LOAD_PER_SAMPLE * len(column) for column in columns], np.int64),
             vectors=_vectors(columns),
         )
+
+    def effort(self, children: Children) -> int:
+        return int(children.load.sum())
 
     def tally(self, pattern: Pattern, counts: Counts) -> dict[Pattern, Counts]:
         """The counts of a pattern's children, in a fixed order."""

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from multiprocessing.pool import ThreadPool
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -14,16 +15,16 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from discrimine.errors import LimitError
 from discrimine.languages.base import Batch, Children, Corpus, Ints, Language, Limits, Longs, Pattern, Vectors
-from discrimine.languages.subgraph_arrays import Graphs, Kind, Label, encode
+from discrimine.languages.subgraph_arrays import NOTHING, Graphs, Kind, Label, encode, ints, run_starts
 from discrimine.languages.subgraph_codes import are_least, least_codes
-from discrimine.languages.subgraph_display import as_svg, as_text, parts
+from discrimine.languages.subgraph_display import as_svg, as_text
+from discrimine.languages.subgraph_finding import Finder
 from discrimine.languages.subgraph_growth import ARCS_PER_WORD, find_steps, take_steps
-from discrimine.languages.subgraph_matching import RULED_OUT, Query, count_images, embed
 from discrimine.languages.vectors import take
 
-NOTHING = np.empty(0, np.int32)
+LONG_CALL = 2**21
+"""Words of embeddings that may take a good part of a second to extend."""
 
 
 class Embeddings(NamedTuple):
@@ -34,12 +35,12 @@ class Embeddings(NamedTuple):
     words: Ints
 
 
-def _ints(values: Any) -> Ints:
-    return np.ascontiguousarray(values, np.int32)
-
-
-def _starts(lengths: Any) -> Longs:
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+def _interruptibly(matches: Embeddings, kernel: Any, *arguments: Any) -> Any:
+    """Call a kernel. One pattern's matches are not split, so huge ones get a thread that Ctrl-C leaves."""
+    if matches.starts[-1] < LONG_CALL:
+        return kernel(*arguments)
+    with ThreadPool(1) as pool:
+        return pool.apply(kernel, arguments)
 
 
 def _keep(children: Children, kept: Any) -> Children:
@@ -54,9 +55,8 @@ class GraphCorpus(Corpus):
         self._largest = int(self.lengths.max(initial=0))
         self._labels = labels
         self._kinds = kinds
-        self._label_ids = {label: i for i, label in enumerate(labels)}
-        self._kind_ids = {kind: i for i, kind in enumerate(kinds)}
-        self._source_label = _ints([self._label_ids[kind[0]] for kind in kinds])
+        self._source_label = np.zeros(len(kinds), np.int32)
+        self._source_label[graphs.kind] = np.repeat(graphs.label, np.diff(graphs.arc_starts))
 
     def fingerprints(self) -> list[Hashable]:
         graphs = self.graphs
@@ -79,41 +79,50 @@ class GraphCorpus(Corpus):
     def extend(self, batch: Batch, nodes: Ints, limits: Limits) -> Children:
         if batch.codes.shape[1] == 0:
             return self._single_vertices(len(nodes) > 0, limits)
-        found = self._steps(batch, _ints(nodes), limits)
-        parent, step = _ints(found[:, 0]), _ints(found[:, 1:4])
+        found = self._steps(batch, ints(nodes), limits)
+        parent, step = ints(found[:, 0]), ints(found[:, 1:4])
         size = np.maximum(batch.matches.sizes[parent], step[:, 1] + 1)
         n_graphs, load = found[:, 4].copy(), found[:, 5].copy()
         if not len(found) or (limits.binary and not limits.vectors):
             return Children(
-                parent, step, size, n_graphs, load, Vectors(_starts(n_graphs * 0), NOTHING, NOTHING)
+                parent, step, size, n_graphs, load, Vectors(run_starts(n_graphs * 0), NOTHING, NOTHING)
             )
-        vectors = Vectors(_starts(n_graphs), *np.empty((2, n_graphs.sum()), np.int32))
+        vectors = Vectors(run_starts(n_graphs), *np.empty((2, n_graphs.sum()), np.int32))
         seen = np.zeros((0 if limits.binary else self._largest, size.max()), np.int64)
-        take_steps(self.graphs, *batch.matches, parent, step, bool(limits.binary), seen, *vectors)
+        self._take(batch.matches, parent, step, bool(limits.binary), seen, *vectors)
         if limits.binary:
             return Children(parent, step, size, n_graphs, load, vectors)
         support = np.add.reduceat(vectors.counts, vectors.starts[:-1], dtype=np.int64)
         return _keep(Children(parent, step, size, support, load, vectors), support >= limits.min_support)
 
+    def effort(self, children: Children) -> int:
+        # A minimum image says nothing of how many embeddings were met.
+        return int(children.load.sum()) // 2
+
     def _steps(self, batch: Batch, nodes: Ints, limits: Limits) -> Longs:
         """`find_steps`'s rows for the steps that give a least code."""
-        graphs, codes, (_, starts, words) = self.graphs, _ints(batch.codes), batch.matches
+        graphs, codes, (_, starts, words) = self.graphs, ints(batch.codes), batch.matches
         cells = 2 * codes.shape[1] * len(graphs.reverse)
         bounds = int(limits.min_support), int(limits.max_size), bool(limits.binary)
         found = np.empty((cells + 16 * len(nodes), 6), np.int64)
         pieces = [found[:0]]
         while len(nodes):
             scratch = np.zeros((cells, 4), np.int64), np.zeros(len(graphs.label), np.int64)
-            done, rows = find_steps(graphs, codes, starts, words, nodes, *bounds, *scratch, found)
-            steps = _ints(found[:rows, None, 1:4])
+            done, rows = _interruptibly(
+                batch.matches, find_steps, graphs, codes, starts, words, nodes, *bounds, *scratch, found
+            )
+            steps = ints(found[:rows, None, 1:4])
             edges = np.concatenate((codes[found[:rows, 0], 1:], steps), axis=1)
             pieces.append(found[:rows][are_least(edges, graphs.reverse)])
             nodes = nodes[done:]
         return np.concatenate(pieces)
 
+    def _take(self, matches: Embeddings, *arguments: Any) -> None:
+        _interruptibly(matches, take_steps, self.graphs, *matches, *arguments)
+
     def _single_vertices(self, wanted: bool, limits: Limits) -> Children:
         graphs, n_labels = self.graphs, len(self._labels)
-        table = self._table(graphs.label, graphs.owner, n_labels)
+        table = graphs.table(graphs.label, graphs.owner, n_labels)
         if limits.binary:
             table.data[:] = 1
         step = np.zeros((n_labels, 3), np.int32)
@@ -121,15 +130,9 @@ class GraphCorpus(Corpus):
         support = table.sum(axis=1, dtype=np.int64)
         words = np.maximum(1, graphs.widest[graphs.owner] // ARCS_PER_WORD) * (graphs.earlier_twin < 0)
         load = np.bincount(graphs.label, words, n_labels).astype(np.int64)
-        vectors = Vectors(table.indptr.astype(np.int64), _ints(table.indices), _ints(table.data))
+        vectors = Vectors(table.indptr.astype(np.int64), ints(table.indices), ints(table.data))
         children = Children(step[:, 0], step, step[:, 0] + 1, support, load, vectors)
         return _keep(children, (support >= limits.min_support) & wanted)
-
-    def _table(self, keys: Ints, owners: Ints, n_keys: int) -> sparse.csr_array:
-        """How often each key occurs in each graph."""
-        return sparse.csr_array(
-            (np.ones(len(keys), np.int32), (keys, owners)), shape=(n_keys, self.n_samples)
-        )
 
     def follow(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Embeddings:
         graphs = self.graphs
@@ -137,11 +140,11 @@ class GraphCorpus(Corpus):
             vertices = np.flatnonzero(np.isin(graphs.label, step[:, 2]) & (graphs.earlier_twin < 0))
             lengths = np.bincount(graphs.label[vertices], minlength=len(self._labels))[step[:, 2]]
             vertices = vertices[np.argsort(graphs.label[vertices], kind="stable")]
-            return Embeddings(np.ones(len(parent), np.int32), _starts(lengths), _ints(vertices))
+            return Embeddings(np.ones(len(parent), np.int32), run_starts(lengths), ints(vertices))
         starts, words = np.zeros(len(parent) + 1, np.int64), np.empty(load.sum(), np.int32)
         unused = np.empty((0, 0), np.int64)
-        take_steps(graphs, *batch.matches, _ints(parent), _ints(step), False, unused, starts, words, NOTHING)
-        return Embeddings(_ints(np.maximum(batch.matches.sizes[parent], step[:, 1] + 1)), starts, words)
+        self._take(batch.matches, ints(parent), ints(step), False, unused, starts, words, NOTHING)
+        return Embeddings(ints(np.maximum(batch.matches.sizes[parent], step[:, 1] + 1)), starts, words)
 
     def decode(self, codes: Ints) -> list[Pattern]:
         # Patterns share few distinct steps, so each is built once and handed out by numpy.
@@ -154,7 +157,7 @@ class GraphCorpus(Corpus):
         labels = np.column_stack((codes[:, 0, 2], self._source_label[self.graphs.reverse][codes[:, 1:, 2]]))
         is_new = codes[:, :, 0] <= codes[:, :, 1]
         names = tuple(np.fromiter(self._labels, object, len(self._labels))[labels[is_new]].tolist())
-        vertices = [names[start:end] for start, end in pairwise(_starts(is_new.sum(axis=1)).tolist())]
+        vertices = [names[start:end] for start, end in pairwise(run_starts(is_new.sum(axis=1)).tolist())]
         return list(zip(vertices, zip(*columns, strict=True) if columns else [()] * n_codes, strict=True))
 
     def reduce(self, codes: Ints) -> tuple[Longs, Ints]:
@@ -176,75 +179,11 @@ class GraphCorpus(Corpus):
         return container, np.concatenate((opening, shorter), axis=1)
 
     def count(self, patterns: Sequence[Pattern]) -> Vectors:
-        samples, counts = [NOTHING], [NOTHING]
-        for pattern in patterns:
-            query = self._query(pattern)
-            within = NOTHING if query is None else self._candidates(query)
-            found = NOTHING if query is None else self._count(pattern, query, within)[0]
-            samples.append(within[found > 0])
-            counts.append(found[found > 0])
-        return Vectors(
-            _starts([len(s) for s in samples[1:]]), np.concatenate(samples), np.concatenate(counts)
-        )
-
-    def witnesses(self, pattern: Pattern) -> list[list[int]]:
-        """In the first graph, one embedding per image of the pattern vertex that has the fewest."""
-        query = self._query(pattern)
-        if query is None:
-            return []
-        counts, rarest = self._count(pattern, query, np.zeros(1, np.int32))
-        found = []
-        for vertex in np.flatnonzero(query.status[rarest] != RULED_OUT).tolist() if counts[0] else []:
-            query.effort[0] = np.iinfo(np.int64).max  # counting has just shown that the search ends
-            if embed(self.graphs, query, 0, rarest, vertex):
-                found.append(query.state[0].tolist())
-        return found
-
-    def _query(self, pattern: Pattern) -> Query | None:
-        """None if the pattern has a label, or an edge between two labels, that no graph has."""
-        labels, edges = parts(pattern)
-        arcs = np.full((len(labels), len(labels)), -1, np.int32)
-        for a, b, label in edges:
-            kind = self._kind_ids.get((labels[a], label, labels[b]))
-            if kind is None:
-                return None
-            arcs[a, b], arcs[b, a] = kind, self.graphs.reverse[kind]
-        if labels[0] not in self._label_ids:
-            return None
-        return Query(
-            label=_ints([self._label_ids[label] for label in labels]),
-            arcs=arcs,
-            status=np.zeros((len(labels), self._largest), np.int8),
-            taken=np.zeros(self._largest, np.int8),
-            state=np.empty((4, len(labels)), np.int32),
-            effort=np.zeros(1, np.int64),
-        )
+        return self.finder.count(patterns)
 
     @cached_property
-    def _kind_table(self) -> sparse.csr_array:
-        owners = np.repeat(self.graphs.owner, np.diff(self.graphs.arc_starts))
-        return self._table(self.graphs.kind, owners, len(self._kinds))
-
-    def _candidates(self, query: Query) -> Ints:
-        """The graphs that have enough arcs of each of the pattern's kinds."""
-        within, table = None, self._kind_table
-        for kind, needed in zip(*np.unique(query.arcs[query.arcs >= 0], return_counts=True), strict=True):
-            row = slice(table.indptr[kind], table.indptr[kind + 1])
-            enough = table.indices[row][table.data[row] >= needed]
-            within = enough if within is None else np.intersect1d(within, enough, assume_unique=True)
-        return _ints(np.arange(self.n_samples) if within is None else within)
-
-    def _count(self, pattern: Pattern, query: Query, samples: Ints) -> tuple[Ints, int]:
-        counts, done, rarest = np.zeros(len(samples), np.int32), 0, 0
-        while done < len(samples):
-            more, rarest = count_images(self.graphs, query, samples[done:], counts[done:])
-            done += more
-            if counts[done - 1] < 0:
-                raise LimitError(
-                    f"Sample {samples[done - 1]} (counting from 0) is too dense to match {as_text(pattern)} "
-                    "in reasonable time. Use a smaller max_size, or labels that tell more vertices apart."
-                )
-        return counts, rarest
+    def finder(self) -> Finder:
+        return Finder(self.graphs, self._labels, self._kinds)
 
 
 def _without_edge(edges: Ints, dropped: int) -> tuple[Longs, Ints]:
@@ -255,7 +194,7 @@ def _without_edge(edges: Ints, dropped: int) -> tuple[Longs, Ints]:
     links = (np.ones(ends[..., 0].size, bool), (ends[..., 0].ravel(), ends[..., 1].ravel()))
     _, piece = connected_components(sparse.coo_array(links, shape=(room * len(rest),) * 2), directed=False)
     whole = np.flatnonzero(np.ptp(piece[ends[..., 0]], axis=1) == 0)
-    return whole, _ints(rest[whole])
+    return whole, ints(rest[whole])
 
 
 @dataclass(frozen=True)
@@ -294,4 +233,4 @@ class Subgraph(Language):
     def locate(self, sample: Any, pattern: Pattern) -> list[tuple[Any, ...]]:
         """As many matches as the count, each the sample's vertices in the order of the pattern's."""
         corpus, vertices = self.index([sample]), list(sample)
-        return [tuple(vertices[v] for v in match) for match in corpus.witnesses(pattern)]
+        return [tuple(vertices[v] for v in match) for match in corpus.finder.witnesses(pattern)]

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+from scipy.sparse import csr_array
 
 from discrimine.errors import DataError, SampleError
-from discrimine.languages.base import Ints
+from discrimine.languages.base import Ints, Longs
 from discrimine.languages.values import plain, rank
 
+NOTHING = np.empty(0, np.int32)
 Label = Hashable
 Kind = tuple[Label, Label, Label]
 """The labels of an arc's source, of its edge and of its target."""
@@ -41,6 +43,10 @@ class Graphs(NamedTuple):
     widest: Ints
     """Per graph, its largest degree."""
 
+    def table(self, keys: Ints, owners: Ints, n_keys: int) -> csr_array:
+        """How often each key occurs in each graph."""
+        return csr_array((np.ones(len(keys), np.int32), (keys, owners)), shape=(n_keys, len(self.widest)))
+
 
 def encode(X: Any, vertex_key: str | None, edge_key: str | None) -> tuple[Graphs, list[Label], list[Kind]]:
     """Check and encode graphs. Also returns what the vertex label ids and the kinds stand for, in order."""
@@ -60,12 +66,16 @@ def encode(X: Any, vertex_key: str | None, edge_key: str | None) -> tuple[Graphs
         starts.append(starts[-1] + len(number))
     vertex_names, label = _in_label_order(vertex_ids, labels)
     edge_names, edge_label = _in_label_order(edge_ids, edge_labels)
-    graphs, triples = _arrange(_ints(starts), label, _ints(degrees), _ints(targets), edge_label)
+    graphs, triples = _arrange(ints(starts), label, ints(degrees), ints(targets), edge_label)
     return graphs, vertex_names, [(vertex_names[a], edge_names[e], vertex_names[b]) for a, e, b in triples]
 
 
-def _ints(values: Any) -> Ints:
+def ints(values: Any) -> Ints:
     return np.ascontiguousarray(values, np.int32)
+
+
+def run_starts(lengths: Any) -> Longs:
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
 def _check(index: int, graph: Any) -> None:
@@ -106,7 +116,7 @@ def _plain(index: int, label: Any) -> Label:
 def _in_label_order(ids: dict[Label, int], used: list[int]) -> tuple[list[Label], Ints]:
     """Renumber by the labels' own order, so that a pattern is written alike whatever samples it came from."""
     names = sorted(ids, key=rank)
-    return names, _ints(np.argsort([ids[name] for name in names])[np.array(used, np.int64)])
+    return names, ints(np.argsort([ids[name] for name in names])[np.array(used, np.int64)])
 
 
 def _arrange(starts: Ints, label: Ints, degree: Ints, target: Ints, edge: Ints) -> tuple[Graphs, list[Any]]:
@@ -123,15 +133,15 @@ def _arrange(starts: Ints, label: Ints, degree: Ints, target: Ints, edge: Ints) 
     first = _first_twins(owner, label, source, target, edge)
     graphs = Graphs(
         vertex_starts=starts,
-        owner=_ints(owner),
+        owner=ints(owner),
         label=label,
-        arc_starts=_ints(np.concatenate(([0], np.cumsum(degree)))),
+        arc_starts=ints(run_starts(degree)),
         target=target[order],
-        kind=_ints(kind[order]),
-        reverse=_ints(np.searchsorted(keys, np.ravel_multi_index(triples[::-1], shape))),
+        kind=ints(kind[order]),
+        reverse=ints(np.searchsorted(keys, np.ravel_multi_index(triples[::-1], shape))),
         first_twin=first,
         earlier_twin=_earlier_twins(first),
-        weight=_ints(np.bincount(first)[first]),
+        weight=ints(np.bincount(first)[first]),
         widest=widest,
     )
     return graphs, np.column_stack(triples).tolist()

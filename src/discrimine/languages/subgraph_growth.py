@@ -174,10 +174,13 @@ def take_steps(
             vertex = U(words[Wide(first + source)])
             if binary and vertex < beyond:
                 continue
+            noted = False
             for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
                 if kinds[arc] != wanted:
                     continue
                 other = target[arc]
+                if noted and seen[U(first_twin[U(other)] - base), U(goal)] == filled:
+                    continue
                 if goal < size:
                     if other != words[first + goal]:
                         continue
@@ -209,11 +212,11 @@ def take_steps(
                         break
                     for v in range(grown):
                         images[v] = 0
-                fewest = beyond - base
+                fewest, noted = beyond - base, True
                 for v in range(grown):
-                    image = first_twin[words[first + v] if v < size else other]
-                    if seen[image - base, v] != filled:
-                        seen[image - base, v] = filled
+                    image = U(first_twin[U(words[Wide(first + v)] if v < size else other)])
+                    if seen[U(image - base), v] != filled:
+                        seen[U(image - base), v] = filled
                         images[v] += weight[image]
                     fewest = min(fewest, images[v])
                 counts[filled - 1] = fewest
