@@ -198,7 +198,7 @@ def chosen_features(model: Any) -> pd.DataFrame | None:
 def stability(patterns: pd.DataFrame) -> pd.DataFrame:
     """Per pattern and class, the number of `folds` that chose it and its mean `weight` in those."""
     keys = [name for name in ("text", "language", "class") if name in patterns]
-    rates = {name: (name, "mean") for name in patterns if str(name).startswith("rate ")}
+    rates = {name: (name, "mean") for name in patterns if str(name).startswith(("rate ", "mean "))}
     table = patterns.groupby(keys, sort=False, dropna=False).agg(
         folds=("fold", "nunique"), weight=("weight", "mean"), **rates
     )

@@ -43,7 +43,7 @@ SEEDS = {
     "spmf.txt": b"@ITEM=1=p\n1 -1 2 -1 -2\n<1> 2 -1 -2\n",
     "gspan.txt": b"t # 0 1\nv 0 a\nv 1 b\ne 0 1 c\nt # 1 -1\nv 0 a\n",
     "zaki.asc": b"1 1 1 4 0 5 -1 6\n0 2 2 2 0 7\n",
-    "strace.log": b'7 1700000000.1 read(3, <unfinished ...>\n8 f() = 0\n7 <... read resumed>) = -1 EIO\n',
+    "strace.log": b"7 1700000000.1 read(3, <unfinished ...>\n8 f() = 0\n7 <... read resumed>) = -1 EIO\n",
     "chrome.json": b'{"traceEvents": [{"ph": "X", "name": "a", "ts": 1, "dur": 2, "tid": 1}]}',
     "tu/X_A.txt": b"1, 2\n2, 1\n",
     "tu/X_graph_indicator.txt": b"1\n1\n2\n",

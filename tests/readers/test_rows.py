@@ -224,3 +224,17 @@ def test_parquet_keeps_features_that_are_named_like_roles(tmp_path):
     back = read_dataset(tmp_path / "t.parquet")
     pd.testing.assert_frame_equal(back.X, X)
     assert (list(back.y), back.groups) == (["x", "y"], None)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("last", ["z", '"z"', "é"])
+def test_long_files_read_alike_whether_or_not_the_fast_parser_takes_them(save, end, last):
+    rows = [f" r{k} ;c{k % 2};a{k} b" for k in range(300)]
+    lines = ["\ufeffTitle", "", "id;label;events", *rows[:150], "", ";;", "id;label;events", *rows[150:]]
+    data = read_dataset(save("a.csv", end.join([*lines, f"z;c0;{last}"])))
+    assert list(data.ids) == [*(f"r{k}" for k in range(300)), "z"]
+    assert [*([f"a{k}", "b"] for k in range(300)), [last.strip('"')]] == data.X
+    with pytest.raises(DataError, match="line 307: the id 'r0' was already used on line 4"):
+        read_dataset(save("b.csv", end.join([*lines, f"r0;c0;{last}"])))
+    with pytest.raises(DataError, match="line 307: this row has 2 cells"):
+        read_dataset(save("c.csv", end.join([*lines, f"z;{last}"])))

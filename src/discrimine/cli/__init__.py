@@ -1,5 +1,7 @@
 """The `discrimine` command. Each subcommand imports its work when it runs, so that --help appears at once."""
 
+import gc
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,16 @@ from discrimine.cli.console import Reporting
 DATA = click.Path(exists=True, allow_dash=True, path_type=Path)
 MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+def _loaded(module: str) -> Any:
+    """Import a subcommand's work. What imports create lives to the end, so collecting it only costs time."""
+    gc.disable()
+    try:
+        return import_module(f"{__name__}.{module}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.group(
@@ -48,9 +60,7 @@ def fit(**given: Any) -> None:
       discrimine fit runs.jsonl -o model.json
       discrimine fit runs/ --ignore '^(exit_group|SIGABRT)$' --max-patterns 5
     """
-    from discrimine.cli import learning
-
-    learning.fit(**given)
+    _loaded("learning").fit(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -73,9 +83,7 @@ def evaluate(**given: Any) -> None:
       discrimine evaluate runs.jsonl
       discrimine evaluate log.csv --labels outcomes.csv --time-order
     """
-    from discrimine.cli import learning
-
-    learning.evaluate(**given)
+    _loaded("learning").evaluate(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -93,9 +101,7 @@ def predict(**given: Any) -> None:
       discrimine predict model.json new.jsonl
       discrimine predict model.json nightly/*.strace -o verdicts.csv
     """
-    from discrimine.cli import applying
-
-    applying.predict(**given)
+    _loaded("applying").predict(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -111,9 +117,7 @@ def explain(**given: Any) -> None:
     \b
       discrimine explain model.json new.jsonl --id run-17 --html run-17.html
     """
-    from discrimine.cli import applying
-
-    applying.explain(**given)
+    _loaded("applying").explain(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -134,9 +138,7 @@ def mine(**given: Any) -> None:
       discrimine mine runs.jsonl --min-support 0.05
       discrimine mine molecules/ --min-support 7 --max-size none --binary
     """
-    from discrimine.cli import learning
-
-    learning.mine(**given)
+    _loaded("learning").mine(**given)
 
 
 @main.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})

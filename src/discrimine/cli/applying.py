@@ -1,10 +1,11 @@
 """The subcommands that use a saved model: predict and explain."""
 
 from difflib import get_close_matches
+from itertools import groupby
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from discrimine.cli import console, files, replay
@@ -16,6 +17,7 @@ from discrimine.io.samples import Dataset
 
 MATCHES_PRINTED = 3
 NEIGHBOURS_SHOWN = 10
+PLACES = {"events": "events", "trees": "sentences", "graphs": "vertices"}
 
 
 def predict(model: Path, data: tuple[Path, ...], output: Path | None, **given: Any) -> None:
@@ -61,7 +63,7 @@ def explain(
     say(f"{verdict['id']}: {verdict['prediction']}, score {verdict['score']:+.4g}")
     say()
     if "parts" in tables:
-        _print_contributions(tables["parts"], verdict["score"], top)
+        _print_contributions(tables["parts"], verdict["score"], top, PLACES.get(one.kind, "where"))
     else:
         _print_frame(tables["columns"].head(top or None))
         say()
@@ -96,13 +98,8 @@ def _position(data: Dataset, wanted: str | None, path: Path) -> int:
 
 def _contributions(model: Any, sample: Any, predicted: Any, kind: str) -> pd.DataFrame:
     """The patterns that make up the score, largest first, each with the class that it speaks `for`."""
-    parts = model.explain(sample)
-    if len(model.classes_) > 2:
-        parts = parts[parts["class"] == predicted]
-        sides = ["others", predicted]
-    else:
-        sides = list(model.classes_)
-    parts = parts[parts["count"] > 0].sort_values("contribution", key=abs, ascending=False, kind="stable")
+    parts = model.explain(sample).query("count > 0")
+    sides = ["others", predicted] if len(model.classes_) > 2 else list(model.classes_)
     return parts.assign(
         side=[sides[bool(value > 0)] for value in parts["contribution"]],
         where=[_where(matches, kind) for matches in parts["matches"]],
@@ -112,26 +109,30 @@ def _contributions(model: Any, sample: Any, predicted: Any, kind: str) -> pd.Dat
 def _where(matches: list[tuple[Any, ...]], kind: str) -> str:
     """The first matches in words. Events and sentences count from 1, like the lines of a file."""
     first = matches[:MATCHES_PRINTED]
-    if kind == "events" and all(isinstance(place, int | np.integer) for match in first for place in match):
-        spelled = "events " + " ".join(",".join(str(place + 1) for place in match) for match in first)
-    elif kind == "trees":
-        spelled = "sentences " + " ".join(str(match[0] + 1) for match in first)
-    elif kind == "graphs":
-        spelled = "vertices " + " ".join(",".join(map(str, match)) for match in first)
+    if kind == "graphs":
+        first, spelled = first[:1], [",".join(map(str, match)) for match in first[:1]]
+    elif kind in PLACES and all(isinstance(place, Integral) for match in first for place in match):
+        spelled = [_ranges([place + 1 for place in match]) for match in first]
     else:
         return "present"
-    return spelled + " ..." * (len(matches) > len(first))
+    return "; ".join(spelled + ["..."] * (len(matches) > len(first)))
 
 
-def _print_contributions(parts: pd.DataFrame, score: float, top: int) -> None:
+def _ranges(places: list[int]) -> str:
+    """3, 4, 5, 9 as 3-5,9."""
+    runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _print_contributions(parts: pd.DataFrame, score: float, top: int, places: str) -> None:
     shown = parts.head(top or None)
-    columns = ["contribution", "side", "count", "text", "where"]
+    columns = ["contribution", "side", "count", "where", "text"]
     rows = [[f"{value:+.3f}", *rest] for value, *rest in shown[columns].itertuples(index=False)]
     if len(shown) < len(parts):
         rest = parts["contribution"].iloc[len(shown) :]
-        rows.append([f"{rest.sum():+.3f}", "", "", f"({len(rest)} more; --top 0 prints all)", ""])
-    rows.append([f"{score - parts['contribution'].sum():+.3f}", "", "", "(intercept)", ""])
-    console.table(["contribution", "for", "count", "pattern", "where"], rows, "><><<")
+        rows.append([f"{rest.sum():+.3f}", "", "", "", f"({len(rest)} more; --top 0 prints all)"])
+    rows.append([f"{score - parts['contribution'].sum():+.3f}", "", "", "", "(intercept)"])
+    console.table(["contribution", "for", "count", places, "pattern"], rows, "><><<")
 
 
 def _print_frame(frame: pd.DataFrame) -> None:

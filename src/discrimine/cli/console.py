@@ -37,7 +37,16 @@ class Reporting(click.Group):
         except (OSError, ValueError, ImportError, MemoryError) as error:
             if os.environ.get("DISCRIMINE_DEBUG"):
                 raise
+            _give_up_output()
             raise click.ClickException(_cause(error)) from None
+
+
+def _give_up_output() -> None:
+    """What cannot be written would be tried again at exit, with a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _cause(error: BaseException) -> str:

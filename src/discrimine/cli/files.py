@@ -104,7 +104,9 @@ def naming(path: Path) -> Iterator[None]:
 def write(text: str, path: Path | None) -> None:
     content = text.encode(errors="backslashreplace")
     if path is None or str(path) == "-":
-        sys.stdout.buffer.write(content)
+        rest = memoryview(content)
+        while rest:  # unbuffered, a write may take only a part, and the next one then tells why
+            rest = rest[sys.stdout.buffer.write(rest) :]
         return
     with naming(path):
         if _is_stream(path):

@@ -19,6 +19,7 @@ from discrimine.languages import resolve
 from discrimine.search import listing
 
 MINE_MAX_SIZE = 4
+CLASSES_COMPARED = 5
 METRICS = {"balanced_accuracy": "balanced accuracy", "accuracy": "accuracy", "auc": "AUC"}
 
 
@@ -59,10 +60,14 @@ def _print_patterns(patterns: pd.DataFrame, top: int, n_folds: int = 0) -> None:
         columns["folds"] = ">", [f"{n}/{n_folds}" for n in shown["folds"]]
     if "class" in shown:
         columns["class"] = "<", shown["class"]
-    columns["weight"] = ">", [f"{weight:.3g}" for weight in shown["weight"]]
-    rates = [name for name in shown if name.startswith("rate ")]
-    for name in rates if len(rates) <= 5 else ():
-        columns[name] = ">", [f"{rate:.2f}" for rate in shown[name]]
+    columns["weight"] = ">", [f"{weight:.3f}" for weight in shown["weight"]]
+    classes = [name.removeprefix("rate ") for name in shown if name.startswith("rate ")]
+    for name in classes if len(classes) <= CLASSES_COMPARED else ():
+        columns[f"in {name}"] = ">", [f"{rate:.0%}" for rate in shown[f"rate {name}"]]
+    # Two classes may hold a pattern equally often and still differ in its count.
+    if len(classes) == 2 and not np.allclose(*(shown[f"{kind} {classes[0]}"] for kind in ("rate", "mean"))):
+        for name in classes:
+            columns[f"per {name}"] = ">", [f"{mean:.1f}" for mean in shown[f"mean {name}"]]
     if "language" in shown and patterns["language"].nunique() > 1:
         columns["language"] = "<", shown["language"]
     columns["pattern" if "class" in shown else "column"] = "<", shown["text"]

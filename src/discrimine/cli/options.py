@@ -32,8 +32,10 @@ class Sectioned(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for option in self.get_params(ctx):
-            if record := option.get_help_record(ctx):
-                sections.setdefault(getattr(option, "section", "Options"), []).append(record)
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+                sections.setdefault(getattr(option, "section", "Options"), []).append(
+                    (record[0], re.sub(r"\s*\[[\d<>=x]+\]$", "", record[1]))  # without click's [x>=0]
+                )
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,7 @@ def times(sheet: Sheet, name: str, options: ReadOptions) -> NDArray[Any]:
     if (cells == "").any():
         raise sheet.source.error(f"the time is missing from {name!r}.", (cells == "").idxmax())
     if options.time_format is None:
-        if cells.str.fullmatch("[0-9]{1,19}").all() and cells.str.zfill(19).max() < str(2**63):
+        with suppress(ValueError):
             return cells.astype("int64[pyarrow]").to_numpy(np.int64)  # floats would blur nanoseconds
         for mark in options.decimal or ".,":
             if cells.str.fullmatch(NUMBERS[mark]).all():

@@ -225,7 +225,7 @@ def _coded(sheet: Sheet, name: str, required: bool) -> tuple[Any, Any]:
     if required and (texts == "").any():
         raise sheet.source.error(f"there is no value in {name!r}.", (texts == "").idxmax())
     codes, values = pd.factorize(texts)
-    return codes, np.asarray(values, dtype=object)
+    return codes.astype(np.int32), np.asarray(values, dtype=object)
 
 
 def _per_case(sheet: Sheet, name: str, owner: Any, ids: Any) -> list[str]:
@@ -233,8 +233,8 @@ def _per_case(sheet: Sheet, name: str, owner: Any, ids: Any) -> list[str]:
     codes, values = _coded(sheet, name, required=False)
     rows = np.flatnonzero((values != "")[codes])
     chosen = np.full(len(ids), -1)
-    cases, firsts = np.unique(owner[rows], return_index=True)
-    chosen[cases] = codes[rows[firsts]]
+    firsts = pd.Series(owner[rows]).drop_duplicates()
+    chosen[firsts.to_numpy()] = codes[rows[firsts.index]]
     if len(odd := rows[chosen[owner[rows]] != codes[rows]]):
         row = odd[0]
         raise sheet.source.error(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from discrimine.io import folders, graphs, labels, native, plain, sheets, traces
+from discrimine.io import folders, graphs, grids, labels, native, plain, sheets, traces
 from discrimine.io.checks import finish
 from discrimine.io.columns import interpret
 from discrimine.io.native import write_dataset
@@ -21,9 +21,9 @@ SHEET_READERS = {
     "jsonl": native.read_json_lines,
     "json": native.read_json_array,
     "parquet": native.read_parquet,
-    "csv": sheets.read_delimited,
-    "tsv": sheets.read_delimited,
-    "xlsx": sheets.read_workbook,
+    "csv": grids.read_delimited,
+    "tsv": grids.read_delimited,
+    "xlsx": grids.read_workbook,
 }
 OTHER_READERS = {
     "tabbed": plain.read_tabbed,
@@ -109,7 +109,7 @@ def _attach_labels(draft: Draft, source: Source, options: ReadOptions) -> None:
         labels.attach_in_order(draft, source)
     else:
         own = ReadOptions(label_column=options.label_column, case_column=options.case_column)
-        labels.attach_by_id(draft, SHEET_READERS.get(form or "", sheets.read_delimited)(source, own), options)
+        labels.attach_by_id(draft, SHEET_READERS.get(form or "", grids.read_delimited)(source, own), options)
 
 
 def _told_by_wrapping(source: Source) -> str | None:
