@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: parser sotu bench install study test lint
+.PHONY: results test-slurm parser sotu bench install study test lint
 
 install: .venv/installed
 
@@ -35,7 +35,16 @@ lint: install
 	$(BIN)/snakefmt --check Snakefile workflow
 
 test: lint
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Needs root: it starts a one-node cluster, and installs SLURM first if need be.
+test-slurm: install
+	.ci/with-slurm $(BIN)/pytest tests/study/test_slurm.py
+
+# Writes docs/results.md. For example: make results RESULTS="results ../c50/results"
+RESULTS ?= results
+results: install
+	$(BIN)/python -m discrimine.study.report.manual docs/results.md $(RESULTS)
 
 .venv-peers/installed: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
