@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from discrimine.estimators.path import Path
-from discrimine.estimators.problem import Problem, Score
+from discrimine.estimators.problem import Problem
 from discrimine.search.budget import Budget, OutOfTimeError
 from discrimine.search.forest import Forest, Found, Query
 
@@ -32,7 +32,7 @@ class Round(NamedTuple):
 
 
 class Generation:
-    """Solves one problem at one ν. At any moment `score` is the best model so far."""
+    """Solves one problem at one ν."""
 
     def __init__(
         self, forest: Forest, problem: Problem, nu: float, tolerance: float, shrink: bool, budget: Budget
@@ -54,12 +54,8 @@ class Generation:
         """Follow the rounded LP down to ν, for a first model. False if it could not get there."""
         self.path = Path(self.forest, self.problem, self._search_for_path)
         reached = self.path.descend(self.nu, most_patterns or MOST_START_PATTERNS, self._halted)
-        self.rounded, self.penalty = self.path.score, self.path.penalty
-        """The rounded LP's solution, and its L1 penalty."""
-        self.weights = self.problem.sample_weights(self.path.duals / max(self.path.nu, 1e-300))
-        norm = np.abs(self.rounded.coef).sum() or 1.0
-        self.score = Score(self.rounded.columns, self.rounded.coef / norm, self.rounded.intercept / norm)
-        self.margin = 1 / norm
+        self.basis = self.path.basis
+        """The best model so far."""
         return reached
 
     @property
@@ -90,11 +86,10 @@ class Generation:
             except OutOfTimeError as error:
                 self.forest.obstacle = error
                 return
-            self.weights = self.problem.sample_weights(master.mu)
-            if master.gamma >= self.gamma - self.tolerance and master.gamma > 0:
-                self.score, self.margin = master.score()
-            gamma = master.gamma
-            query = Query(self.weights, self.problem.scaling, NEW_COLUMNS, 0.9 * gamma, gamma, master.columns)
+            gamma, weights = master.gamma, self.problem.sample_weights(master.mu)
+            if gamma >= self.gamma - self.tolerance and gamma > self.tolerance:
+                self.basis = self.basis._replace(score=master.score(), duals=master.mu.copy())
+            query = Query(weights, self.problem.scaling, NEW_COLUMNS, 0.9 * gamma, gamma, master.columns)
             found = self._search("lp", query, gamma, 1.0)
             columns = found.columns
             if self._halted() or not np.any(found.gains > gamma + self.tolerance):

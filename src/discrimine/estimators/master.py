@@ -78,10 +78,14 @@ class Master:
         if self.gamma > self.tolerance:
             self._withdraw(np.abs(gains) < SLACK * self.gamma)
 
-    def score(self) -> tuple[Score, float]:
-        """The primal solution (problem 5) and its margin ρ."""
-        coef, levels = self._coef(), self._duals[: len(self.sides)]
-        return Score(self.columns, coef, (levels[-1] - levels[0]) / 2).without_zeros(), float(levels.mean())
+    def score(self) -> Score:
+        """The primal solution (problem 5), divided by its margin ρ, which is above zero whenever γ is."""
+        levels = self._duals[: len(self.sides)]
+        return (
+            Score(self.columns, self._coef(), (levels[-1] - levels[0]) / 2)
+            .without_zeros()
+            .over(levels.mean())
+        )
 
     def _coef(self) -> Floats:
         return np.bincount(self.active, -self._duals[len(self.sides) :] * self.directions, len(self.columns))

@@ -222,7 +222,7 @@ class NDPMine(PatternClassifier):
     def _most_patterns(self, task: Task, refit: str | None) -> int:
         """In one score."""
         if self.max_patterns is not None:
-            return self.max_patterns // (task.n_classes if task.n_classes > 2 else 1)
+            return self.max_patterns // task.n_scores
         return MOST_PATTERNS if self.nu == "auto" or refit == "wide" else 2**31
 
     def _scalings(self, forest: Forest) -> list[Scaling]:
@@ -258,15 +258,12 @@ class NDPMine(PatternClassifier):
                 tuner = Tuner(
                     forest, task, splits, self._most_patterns(task, refits[-1]), budget, progress.update
                 )
-                choice, trials = tuner.choose(nus, scalings, refits), tuner.trials
+                choice, trials = tuner.choose(nus, scalings, refits), tuner.tried
                 if tuner.halted():
                     reason = forest.obstacle or OutOfTimeError()
                     notes.append(f"tuning stopped after {len(trials)} settings, as {reason}")
         forest.obstacle = None
-        rows = [
-            (t.choice.nu, t.choice.scaling.scale, t.choice.scaling.normalize, t.choice.refit, t.quality)
-            for t in trials
-        ]
+        rows = [(c.nu, c.scaling.scale, c.scaling.normalize, c.refit, quality) for c, quality in trials]
         self.tuning_ = pd.DataFrame(rows, columns=["nu", "scale", "normalize", "refit", "quality"])
         return choice
 

@@ -35,10 +35,10 @@ class RoundedHinge:
         slopes = self.slopes(scores)
         return float(self.problem.costs @ (slopes * (self._shortfall(scores) - self.width * slopes)))
 
-    def quadratic(self, Z: Singles, scores: Floats) -> tuple[Floats, Floats, Floats, float]:
-        """The gradient and Hessian in the coefficients, with the intercept kept at its best.
+    def quadratic(self, Z: Singles, scores: Floats) -> tuple[Floats, Singles, Floats, float]:
+        """The gradient in the coefficients and a root of their Hessian, with the intercept kept at its best.
 
-        Also the columns' weighted means, and the step that the intercept takes if the coefficients take none.
+        Also the columns' weighted means, and the intercept's step if the coefficients take none.
         """
         problem, shortfall = self.problem, self._shortfall(scores)
         rows = np.flatnonzero(shortfall > 0)
@@ -52,16 +52,15 @@ class RoundedHinge:
             part -= means[:, None]
         gradient = (part @ pulls.astype(np.float32)).astype(np.float64)
         part *= np.sqrt(bends, dtype=np.float32)
-        hessian = (part @ part.T).astype(np.float64)
-        diagonal = hessian.diagonal()
-        typical = np.median(diagonal) if len(diagonal) else 0.0
-        np.fill_diagonal(hessian, diagonal + DAMPING * (diagonal + typical) + 1e-30)
-        return gradient, hessian, means.astype(np.float64), drift
+        return gradient, part, means.astype(np.float64), drift
 
     def minimise(
         self, Z: Singles, coef: Floats, intercept: float, l1: float = 0.0, l2: float = 0.0, steps: int = 3
     ) -> tuple[Floats, float, Floats]:
-        """Improve a score on the columns x rows features `Z`. Returns it with its value on each row."""
+        """Improve a score on the columns x rows features `Z`, under one of the two penalties.
+
+        Returns the coefficients, the intercept and the rows' scores.
+        """
 
         def objective(coef: Floats, scores: Floats) -> float:
             return self.loss(scores) + l1 * np.abs(coef).sum() + l2 * (coef @ coef) / 2
@@ -69,15 +68,13 @@ class RoundedHinge:
         scores = (coef.astype(np.float32) @ Z).astype(np.float64) + intercept
         value = objective(coef, scores)
         for _ in range(steps):
-            gradient, hessian, means, drift = self.quadratic(Z, scores)
-            gradient += l2 * coef
-            np.fill_diagonal(hessian, hessian.diagonal() + l2)
-            if l1 or not len(coef):
-                move = coef.copy()
-                _descend(hessian, gradient, move, l1, 1e-7 * value)
-                move -= coef
+            gradient, root, means, drift = self.quadratic(Z, scores)
+            if l2:
+                move = _ridge_step(root, gradient + l2 * coef, l2)
             else:
-                move = -np.linalg.solve(hessian, gradient)
+                move = coef.copy()
+                _descend(hessian_of(root), gradient, move, l1, 1e-7 * value)
+                move -= coef
             shift = drift - means @ move
             change = (move.astype(np.float32) @ Z).astype(np.float64) + shift
             for length in 0.5 ** np.arange(24):
@@ -94,6 +91,24 @@ class RoundedHinge:
             if gained < SETTLED * value and length == 1:
                 break
         return coef, float(intercept), scores
+
+
+def hessian_of(root: Singles, l2: float = 0.0) -> Floats:
+    """`root @ root.T` plus the penalty's curvature, damped enough to outweigh single precision."""
+    hessian = (root @ root.T).astype(np.float64)
+    diagonal = hessian.diagonal()
+    typical = np.sort(diagonal)[len(diagonal) // 2 :][:1].sum()
+    np.fill_diagonal(hessian, diagonal + DAMPING * (diagonal + typical) + l2 + 1e-30)
+    return hessian
+
+
+def _ridge_step(root: Singles, gradient: Floats, l2: float) -> Floats:
+    if root.shape[1] >= len(root):
+        return -np.linalg.solve(hessian_of(root, l2), gradient)
+    # Fewer rows than columns are in play, so solve among the rows (Woodbury's identity).
+    exact = root.astype(np.float64)
+    kernel_matrix = exact.T @ exact + l2 * np.eye(root.shape[1])
+    return (exact @ np.linalg.solve(kernel_matrix, gradient @ exact) - gradient) / l2
 
 
 @kernel

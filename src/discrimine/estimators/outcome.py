@@ -9,10 +9,9 @@ import numpy as np
 from discrimine.errors import LimitError, NoMarginError
 from discrimine.estimators.generation import Generation, Round
 from discrimine.estimators.problem import Problem, Score
-from discrimine.estimators.refit import refit, ridge_strength, runners_up
+from discrimine.estimators.refit import refit
 from discrimine.estimators.tuning import MOST_PATH_PATTERNS, Choice
 from discrimine.search.budget import Budget
-from discrimine.search.columns import Columns
 from discrimine.search.forest import Forest
 from discrimine.search.twins import simplest
 
@@ -50,7 +49,7 @@ class Recipe:
                 forest, problem, self.shrink and not whole and problem is problems[-1], budget
             )
             tick()
-            score = self._finish(generation, in_margin_units=len(problems) > 1)
+            score = self._finish(generation, alone=len(problems) == 1)
             return Outcome(score, generation.nu, generation.gamma, generation.gap, generation.rounds)
 
         return (budget if whole else replace(budget, threads=1)).map(solve, problems)
@@ -65,7 +64,7 @@ class Recipe:
                 nu = max(nu, generation.path.nu)
             else:
                 generation.solve()
-                if not generation.collapsed and len(generation.score.coef):
+                if not generation.collapsed and len(generation.basis.score.coef):
                     return generation
                 if not can_retreat:
                     raise self._failure(forest, generation)
@@ -77,23 +76,20 @@ class Recipe:
         if generation.rounds[0].gap <= self.tolerance or generation.nu >= generation.problem.largest_nu:
             return NoMarginError(
                 "There is no margin: no frequent pattern tells the classes apart. Lower min_support, raise "
-                "max_size, or try another pattern language; and check that the samples and labels are in the same order."
+                "max_size, or try another language; and check that the labels are in the samples' order."
             )
         return NoMarginError(
-            f"There is no margin at nu={generation.nu:g}: the classes overlap so much that the LP's optimum is 0, "
-            "which gives no model. Raise nu or leave it at 'auto'; a higher max_size or a lower min_support may also help."
+            f"There is no margin at nu={generation.nu:g}: the classes overlap so much that the LP's optimum "
+            "is 0, which gives no model. Raise nu or leave it at 'auto'. More patterns, from a higher "
+            "max_size or a lower min_support, may also help."
         )
 
-    def _finish(self, generation: Generation, in_margin_units: bool) -> Score:
-        forest, problem, score = generation.forest, generation.problem, generation.score
-        if self.choice.refit is not None or len(score.coef) > self.most_patterns or in_margin_units:
-            # The refit works at margin 1, and only there can the classes' scores be compared.
-            score = Score(score.columns, score.coef / generation.margin, score.intercept / generation.margin)
-        if self.choice.refit is not None or len(score.coef) > self.most_patterns:
-            room = self.most_patterns - len(score.coef) if self.choice.refit == "wide" else 0
-            extra = runners_up(forest, problem, generation.weights, score.columns, room)
-            strength = ridge_strength(generation.rounded, generation.penalty)
-            score = refit(problem, score, extra, strength, self.most_patterns)
-        gain = generation.gamma if np.isfinite(generation.gap) else np.inf
-        columns: Columns = simplest(forest, score.columns, generation.weights, problem.scaling, gain)
-        return replace(score, columns=columns)
+    def _finish(self, generation: Generation, alone: bool) -> Score:
+        forest, basis = generation.forest, generation.basis
+        score = refit(forest, basis, self.choice.refit, self.most_patterns)
+        if score is basis.score and alone:  # the LP's own weights; several classes compare only at margin 1
+            score = score.over(np.abs(score.coef).sum())
+        weights = basis.problem.sample_weights(basis.duals)
+        return replace(
+            score, columns=simplest(forest, score.columns, weights, basis.problem.scaling, generation.gamma)
+        )

@@ -12,6 +12,7 @@ import numpy as np
 
 from discrimine.estimators.newton import RoundedHinge
 from discrimine.estimators.problem import Problem, Score
+from discrimine.estimators.refit import Basis
 from discrimine.languages.base import Floats
 from discrimine.search.columns import Columns
 from discrimine.search.forest import Forest, Found, Query
@@ -31,7 +32,7 @@ class Path:
 
     def __init__(
         self, forest: Forest, problem: Problem, search: Callable[["Path", Query], Found] | None = None
-    ):
+    ) -> None:
         self.forest, self.problem, self.hinge = forest, problem, RoundedHinge(problem)
         self._search = search or (lambda _, query: forest.search(query))
         self.score = Score(Columns.none(), np.zeros(0), 0.0)
@@ -51,12 +52,18 @@ class Path:
         return self.problem.signs * self._scores / (np.abs(self.score.coef).sum() or 1.0)
 
     @property
+    def basis(self) -> Basis:
+        coef = self.score.coef
+        strength = self.penalty * float(np.abs(coef).sum() / (coef @ coef)) if len(coef) else 0.0
+        return Basis(self.problem, self.score, self.duals, strength)
+
+    @property
     def candidates(self) -> Columns:
         """The patterns outside the score that are nearest to entering it."""
         return self._found.columns
 
     def descend(self, nu: float, most_patterns: int, halt: Callable[[], bool]) -> bool:
-        """Lower the penalty until ν is reached. False if ν stalls, the score outgrows its limit, or on `halt`."""
+        """Lower the penalty until ν is reached. False if ν stalls, the score grows too long, or on `halt`."""
         while self.nu > nu * CLOSE_ENOUGH or not len(self.score.coef):
             stalled = (
                 len(self._trail) > STALL_STEPS and self.nu > STALL_RATIO * self._trail[-STALL_STEPS - 1][1]

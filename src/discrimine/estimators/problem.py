@@ -89,6 +89,10 @@ class Task:
     lengths: Longs
     intercept: bool
 
+    @property
+    def n_scores(self) -> int:
+        return self.n_classes if self.n_classes > 2 else 1
+
     def costs(self, samples: Longs) -> Floats:
         """What a mistake on each of these samples counts for. They sum to 1."""
         costs = self.weights[samples]
@@ -102,7 +106,7 @@ class Task:
         _, first, row_of = np.unique(keys, return_index=True, return_inverse=True)
         rows, costs = samples[first], np.bincount(row_of, self.costs(samples))
         problems = []
-        for label in range(self.n_classes) if self.n_classes > 2 else [1]:
+        for label in range(self.n_classes - self.n_scores, self.n_classes):
             positive = self.labels[rows] == label
             share = costs[positive].sum()
             own = costs / np.where(positive, 2 * share, 2 * (1 - share)) if self.balanced else costs
@@ -119,6 +123,9 @@ class Score:
     columns: Columns
     coef: Floats
     intercept: float
+
+    def over(self, divisor: float) -> "Score":
+        return Score(self.columns, self.coef / divisor, float(self.intercept / divisor))
 
     def without_zeros(self) -> "Score":
         used = np.abs(self.coef) > 1e-9 * np.abs(self.coef).max(initial=0)

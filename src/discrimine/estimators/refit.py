@@ -1,8 +1,10 @@
 """Fitting a score's coefficients again, under an L2 penalty, once the LP has chosen its patterns."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from discrimine.estimators.newton import RoundedHinge
+from discrimine.estimators.newton import RoundedHinge, hessian_of
 from discrimine.estimators.problem import Problem, Score
 from discrimine.languages.base import Floats, Longs
 from discrimine.search.columns import Columns
@@ -12,34 +14,45 @@ from discrimine.search.pricing import price
 STEPS = 6
 
 
-def ridge_strength(rounded: Score, penalty: float) -> float:
+class Basis(NamedTuple):
+    """A solution of the LP or of its rounded form, at a margin of 1."""
+
+    problem: Problem
+    score: Score
+    duals: Floats
+    """The rows' weights."""
+    strength: float
     """The L2 penalty that pulls on the rounded LP's coefficients as hard as its L1 penalty did."""
-    return penalty * float(np.abs(rounded.coef).sum() / (rounded.coef @ rounded.coef))
 
 
-def runners_up(forest: Forest, problem: Problem, weights: Floats, chosen: Columns, most: int) -> Columns:
-    """The held patterns of highest gain after the chosen ones: those whose constraints nearly bind."""
-    if most <= 0:
-        return Columns.none()
-    # Many weights sit at the same cap. Shaking them keeps different patterns from looking alike.
-    weights = weights * np.random.default_rng(0).uniform(1, 1 + 1e-6, len(weights))
-    floor = price(chosen.vectors, weights, problem.scaling).gain.max(initial=0) / 10
-    return forest.search(Query(weights, problem.scaling, most, floor, np.inf, chosen)).columns
-
-
-def refit(problem: Problem, start: Score, extra: Columns, strength: float, most: int) -> Score:
-    """The L2-penalised score on the patterns of `start` and `extra`, cut down to `most` of them."""
+def refit(forest: Forest, basis: Basis, kind: str | None, most: int) -> Score:
+    """The score under a `refit` parameter, with at most `most` patterns. Cutting it down implies a refit."""
+    problem, start = basis.problem, basis.score
+    if not len(start.coef) or (kind is None and len(start.coef) <= most):
+        return start
+    extra = _runners_up(forest, basis, most - len(start.coef) if kind == "wide" else 0)
     hinge, columns = RoundedHinge(problem), Columns.join([start.columns, extra])
     Z, kept = problem.features(columns, np.float32), np.arange(len(columns))
     coef, intercept = np.append(start.coef, np.zeros(len(extra))), start.intercept
     while True:
-        coef, intercept, scores = hinge.minimise(Z, coef, intercept, l2=strength, steps=STEPS)
+        coef, intercept, scores = hinge.minimise(Z, coef, intercept, l2=basis.strength, steps=STEPS)
         if len(kept) <= most:
             return Score(columns.at(kept), coef, intercept)
-        _, hessian, means, _ = hinge.quadratic(Z, scores)
-        left, pruned = _prune(hessian + strength * np.eye(len(kept)), coef, max(most, len(kept) * 2 // 3))
+        _, root, means, _ = hinge.quadratic(Z, scores)
+        left, pruned = _prune(hessian_of(root, basis.strength), coef, max(most, len(kept) * 2 // 3))
         intercept += float(means @ (coef - pruned))
         Z, coef, kept = Z[left], pruned[left], kept[left]
+
+
+def _runners_up(forest: Forest, basis: Basis, most: int) -> Columns:
+    """The held patterns of highest gain after the score's own: those whose constraints nearly bind."""
+    if most <= 0:
+        return Columns.none()
+    # Many weights sit at the same cap. Shaking them keeps different patterns from looking alike.
+    duals = basis.duals * np.random.default_rng(0).uniform(1, 1 + 1e-6, len(basis.duals))
+    weights, scaling, chosen = basis.problem.sample_weights(duals), basis.problem.scaling, basis.score.columns
+    floor = price(chosen.vectors, weights, scaling).gain.max() / 10
+    return forest.search(Query(weights, scaling, most, floor, np.inf, chosen)).columns
 
 
 def _prune(hessian: Floats, coef: Floats, most: int) -> tuple[Longs, Floats]:

@@ -12,7 +12,8 @@ from discrimine.languages.base import Ints, Longs, Vectors
 def take(vectors: Vectors, chosen: Longs) -> Vectors:
     """A copy of the chosen vectors."""
     chosen = chosen.astype(np.int64, copy=False)
-    starts = np.append(0, np.cumsum(vectors.starts[chosen + 1] - vectors.starts[chosen]))
+    starts = np.zeros(len(chosen) + 1, np.int64)
+    (vectors.starts[chosen + 1] - vectors.starts[chosen]).cumsum(out=starts[1:])
     taken = Vectors(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32))
     gather(*vectors, chosen, taken.samples, taken.counts)
     return taken

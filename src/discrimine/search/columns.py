@@ -36,6 +36,8 @@ class Columns:
     @classmethod
     def join(cls, parts: Sequence["Columns"]) -> "Columns":
         parts = [part for part in parts if len(part)] or [cls.none()]
+        if len(parts) == 1:
+            return parts[0]
         origins = [origin for part in parts for origin in part.origins]
         return cls(origins, np.concatenate([p.sizes for p in parts]), concatenate([p.vectors for p in parts]))
 
@@ -45,6 +47,8 @@ class Columns:
     def at(self, chosen: NDArray) -> "Columns":
         """The columns at some places, or where a mask is true."""
         places = np.arange(len(self))[chosen]
+        if len(places) == len(self) and (np.diff(places) > 0).all():
+            return self
         return Columns(
             [self.origins[k] for k in places.tolist()], self.sizes[places], take(self.vectors, places)
         )

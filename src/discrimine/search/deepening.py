@@ -40,7 +40,7 @@ def deepen(tree: Tree) -> LimitError | None:
 
 
 def _cut_back(tree: Tree, depth: int) -> None:
-    tree.nodes.keep(tree.nodes.depth <= depth)
+    tree.keep(tree.nodes.depth <= depth)
     tree.nodes.expanded[tree.nodes.depth == depth] = False
 
 
@@ -51,7 +51,7 @@ def _close_rings(tree: Tree, allowed: int) -> LimitError | None:
             tree.grow(most_work=tree.work + allowed if tree.limits.max_size > 1 else np.inf)
         except OutOfWorkError:
             tree.limits = tree.limits._replace(max_size=tree.limits.max_size - 1)
-            tree.nodes.keep(tree.nodes.size <= tree.limits.max_size)
+            tree.keep(tree.nodes.size <= tree.limits.max_size)
         except LimitError as error:
             return error
     return None

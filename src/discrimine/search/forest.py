@@ -139,5 +139,5 @@ def _shrink(tree: Tree, bounds: Floats, sieve: Sieve, gamma: float) -> Floats:
     nodes = tree.nodes
     wanted = nodes.with_ancestors(np.flatnonzero(~sieve.hopeless(nodes.vectors, bounds, gamma)))
     if not wanted.all():
-        nodes.keep(wanted)
+        tree.keep(wanted)
     return bounds[wanted]

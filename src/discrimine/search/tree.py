@@ -74,6 +74,7 @@ class Tree:
         """Matches, vector entries and nodes made so far: a measure of time that is the same on any machine."""
         self.nodes = Nodes(self.root.codes.shape[2])
         self._load = float(FIRST_LOAD)
+        self._origins: dict[int, Origin] = {}
 
     def frontier(self) -> Longs:
         """The held nodes that may have children which are not held."""
@@ -87,11 +88,19 @@ class Tree:
 
     def columns(self, ids: Longs) -> Columns:
         """Copy held nodes out of the tree."""
-        codes: dict[int, Ints] = {}
-        for places in self.nodes.by_depth(ids):
-            codes.update(zip(places.tolist(), self.nodes.codes(ids[places]), strict=True))
-        origins = [Origin(self.language, self.corpus, codes[place]) for place in range(len(ids))]
-        return Columns(origins, self.nodes.size[ids], take(self.nodes.vectors, ids))
+        named = self._origins
+        new = np.array([node for node in ids.tolist() if node not in named], np.int64)
+        for places in self.nodes.by_depth(new):
+            for node, code in zip(new[places].tolist(), self.nodes.codes(new[places]), strict=True):
+                named[node] = Origin(self.language, self.corpus, code)
+        return Columns(
+            [named[node] for node in ids.tolist()], self.nodes.size[ids], take(self.nodes.vectors, ids)
+        )
+
+    def keep(self, wanted: Mask) -> None:
+        """Free every other node. The wanted ones include their ancestors."""
+        self.nodes.keep(wanted)
+        self._origins.clear()
 
     def grow(self, one_level: bool = False, most_work: float = math.inf) -> None:
         """Hold every pattern within the limits, or only those one step below the frontier."""
