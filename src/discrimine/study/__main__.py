@@ -1,5 +1,7 @@
 """Runs one stage for a rule: `python -m discrimine.study CALL FILES`, both in JSON."""
 
+import gc
+import glob
 import inspect
 import json
 import logging
@@ -20,7 +22,11 @@ def run_stage(call: dict[str, Any], files: dict[str, Any]) -> None:
 
     It writes to scratch paths, which take the outputs' places only once it has returned.
     """
+    # Imports are most of a short job, and collecting garbage among modules, then or at exit, finds none.
+    gc.disable()
     stage = pkgutil.resolve_name(call["stage"])
+    gc.freeze()
+    gc.enable()
     arguments = call["settings"] | files["hints"]
     offered = {"threads": files["threads"]}
     for name, paths in files["input"].items():
@@ -32,6 +38,8 @@ def run_stage(call: dict[str, Any], files: dict[str, Any]) -> None:
     with ExitStack() as scratches:
 
         def scratch(path: str) -> Path:
+            for leftover in Path(path).parent.glob(f".partial-????????-{glob.escape(Path(path).name)}"):
+                leftover.unlink()  # from a job that was killed
             return scratches.enter_context(_new_folder(path) if path in files["folders"] else replacing(path))
 
         for name, paths in files["output"].items():

@@ -80,6 +80,8 @@ class NgramLogistic(_NgramBaseline):
     """L1 logistic regression on the logarithms of n-gram counts."""
 
     CANDIDATES = (0.1, 1.0, 10.0, 100.0)
+    TOLERANCE = 0.01
+    """LIBLINEAR's own default for this solver."""
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> "NgramLogistic":
         self._tune(self._count(X).astype(float).log1p(), y, groups)
@@ -92,7 +94,7 @@ class NgramLogistic(_NgramBaseline):
 
     def _train(self, candidate: Any, features: Any, labels: Any, weights: Any) -> Any:
         model = LogisticRegression(
-            C=candidate, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=self.random_state
+            C=candidate, l1_ratio=1, solver="liblinear", tol=self.TOLERANCE, random_state=self.random_state
         )
         if len(set(labels)) == 2:
             return model.fit(features, labels, weights)

@@ -16,6 +16,7 @@ from discrimine.errors import LimitError
 from discrimine.estimators.ndpmine import NDPMine
 from discrimine.estimators.softmine import SoftMine
 from discrimine.io.datasets import Dataset, read_dataset
+from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
 from discrimine.study.warmup import warm_up
 
@@ -89,7 +90,7 @@ def _ndpmine(**parameters: Any) -> NDPMine:
 def _hardest(
     data: list[Path], margins: list[Path], tasks: list[dict[str, Any]]
 ) -> tuple[Dataset, dict[str, Any]]:
-    means = [pd.read_parquet(path)["margin"].mean() for path in margins]
+    means = [read_table(path)["margin"].mean() for path in margins]
     at = means.index(min(means)) if means else 0
     return read_dataset(data[at]), tasks[at]
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from discrimine.study.artifacts import read_table
+
 KEYS = ["dataset", "method", "protocol", "fold"]
 EMPTY_SCORES = [*KEYS, "accuracy", "balanced_accuracy", "auc", "n_patterns", "cpu_seconds"]
 
@@ -26,7 +28,7 @@ def gather(
 
 
 def _join(paths: list[Path], labels: list[dict[str, Any]], columns: list[str]) -> pd.DataFrame:
-    parts = [pd.read_parquet(path).assign(**label) for path, label in zip(paths, labels, strict=True)]
+    parts = [read_table(path).assign(**label) for path, label in zip(paths, labels, strict=True)]
     parts = [part for part in parts if len(part)]
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)
     return table[[*KEYS, *table.columns.drop(KEYS)]]

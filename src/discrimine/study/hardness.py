@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from discrimine.errors import DataError, NoMarginError
 from discrimine.estimators.ndpmine import NDPMine
 from discrimine.io.datasets import read_dataset
+from discrimine.study.artifacts import read_table
 from discrimine.study.counting import FrequentPatterns
 from discrimine.study.methods import METHODS, SPACE
 from discrimine.study.split import splits_of
@@ -32,7 +33,7 @@ def measure_hardness(
     dataset = read_dataset(data)
     limits = {name: space[name] for name in SPACE}
     rows = []
-    for fold, (train, _) in enumerate(splits_of(pd.read_parquet(folds), protocol)):
+    for fold, (train, _) in enumerate(splits_of(read_table(folds), protocol)):
         training = dataset.take(train)
         row = {
             "fold": fold,

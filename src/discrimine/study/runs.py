@@ -18,13 +18,14 @@ from sklearn.exceptions import ConvergenceWarning
 from discrimine.errors import NoMarginError
 from discrimine.evaluation import chosen_features, fit_on, predict_on, score
 from discrimine.io.datasets import Dataset, read_dataset
+from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
 from discrimine.study.split import splits_of
 from discrimine.study.svm import PatternSVM
 from discrimine.study.warmup import warm_up
 
 logger = logging.getLogger(__name__)
-PATTERN_COLUMNS = ["protocol", "fold", "language", "pattern", "text", "size", "class", "weight", "rates"]
+PATTERN_COLUMNS = ["protocol", "fold", "language", "pattern", "text", "size", "class", "weight", "means"]
 
 
 def build(method: str, protocol: str, parameters: dict[str, Any], seed: int = 0) -> Any:
@@ -48,7 +49,7 @@ def run_method(
     threads: int = 1,
 ) -> None:
     """`costs` are those of the SVM that follows the method, if one does."""
-    dataset, assigned = read_dataset(data), pd.read_parquet(folds)
+    dataset, assigned = read_dataset(data), read_table(folds)
     rows, predicted, found = [], [], []
     for protocol in protocols:
         strict = protocol == "strict"
@@ -131,13 +132,12 @@ class FoldModel:
             | {
                 "language": languages[row["language"]],
                 "pattern": json.dumps(row["pattern"]),
-                "rates": json.dumps({label: row[f"rate {label}"] for label in self.estimator.classes_}),
+                "means": json.dumps({label: row[f"mean {label}"] for label in self.estimator.classes_}),
             }
             for row in self.estimator.patterns_.to_dict("records")
         ]
 
 
 def _number(value: Any) -> float:
-    """One number per fit. With several classes or languages a setting can have several values."""
-    values = list(value.values()) if isinstance(value, dict) else value
-    return float(np.median(np.asarray(values, dtype=float)))
+    """One number per fit. With more than two classes, a setting has a value for each."""
+    return float(np.median(np.asarray(value, dtype=float)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
 from discrimine.study.report import published
 from discrimine.study.report.gallery import PREFERRED, top_cards
@@ -43,7 +44,8 @@ def write_collection(
     title, introduction = INTRODUCTIONS.get(name, (name.replace("_", " "), ""))
     titles = {task["dataset"]: task["title"] for task in tasks}
     simulated = {task["dataset"] for task in tasks if task["simulated"]}
-    table = pd.read_parquet(scores, filters=[("dataset", "in", list(titles))])
+    table = read_table(scores)
+    table = table[table["dataset"].isin(titles)]
     part = Section(name, title)
     if introduction:
         part.text(introduction)
@@ -54,7 +56,7 @@ def write_collection(
             add(part, Scoreboard(name, rows, titles, simulated))
     _add_notes(part, table, titles)
     _add_sweeps(part, table[table["setting"] != ""], titles)
-    found = pd.read_parquet(patterns)
+    found = read_table(patterns)
     found = found[found["dataset"].isin(titles) & found["method"].isin(PREFERRED)]
     _add_patterns(part, found, titles, simulated, top_patterns)
     part.write(section)

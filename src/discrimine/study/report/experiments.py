@@ -60,7 +60,7 @@ def add_timing(part: Section, points: pd.DataFrame) -> None:
 
 
 def _speed_claim(rows: pd.DataFrame) -> Claim:
-    """Compare at the lowest θ that both methods were run at. A stopped run bounds the ratio on one side only."""
+    """Compare at the lowest θ that both methods ran at. A stopped run bounds the ratio on one side only."""
     support = rows.groupby("method")["min_support"].min().max()
     two_step, direct = (
         rows[(rows["min_support"] == support) & (rows["method"] == name)] for name in COMPARED

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
 from discrimine.study.report import bootstrap, published
 from discrimine.study.report.bootstrap import Estimate
@@ -38,9 +39,7 @@ def write_findings(
     seed: int,
 ) -> None:
     part = Section("ndpmine", "Testing NDPMine's claims")
-    table, predicted = (
-        pd.read_parquet(path).query("protocol == 'published'") for path in (scores, predictions)
-    )
+    table, predicted = (read_table(path).query("protocol == 'published'") for path in (scores, predictions))
     evidence = {name: evidence[name] for name in published.AVERAGES if evidence.get(name)}
     _add_accuracy(part, predicted, evidence, titles, resamples, seed)
     for collection, sources in evidence.items():
@@ -55,7 +54,7 @@ def write_findings(
 
 
 def _read(paths: list[Path]) -> pd.DataFrame:
-    return pd.concat(map(pd.read_parquet, paths), ignore_index=True)
+    return pd.concat(map(read_table, paths), ignore_index=True)
 
 
 def _add_accuracy(

@@ -69,12 +69,13 @@ class Scoreboard:
         real = [name for name in self.datasets if name not in self.simulated]
         rows = []
         if len(self.datasets) > 1:
-            rows.append(["Mean", *self._cells(self.datasets, columns, quoted)])
-        elif quoted and self.datasets[0] not in published.BY_DATASET:
-            cells = [Number(quoted.get(column, np.nan), MEASURES[column[0]].digits) for column in columns]
-            rows.append(["The paper's mean", *cells])
+            same_sets = set(self.datasets) == set(published.BY_DATASET)
+            rows.append(["Mean", *self._cells(self.datasets, columns, quoted if same_sets else {})])
         if 1 < len(real) < len(self.datasets):
             rows.append(["Mean, real data", *self._cells(real, columns, {})])
+        if quoted and set(self.datasets).isdisjoint(published.BY_DATASET):
+            cells = [Number(quoted.get(column, np.nan), MEASURES[column[0]].digits) for column in columns]
+            rows.append(["The paper's mean", *cells])
         return rows
 
     def _cells(self, datasets: list[str], columns: list[Column], quoted: dict[Column, float]) -> list[Number]:

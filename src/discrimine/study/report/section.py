@@ -85,7 +85,7 @@ class Section:
         self.blocks.append({"type": "figure", "name": name, "caption": caption, "svg": svg})
 
     def gallery(self, title: str, cards: list[dict[str, Any]], folded: bool = False) -> None:
-        """Add cards of patterns: each has a `text`, `notes`, `rates` by class, and perhaps an `svg`."""
+        """Add cards of patterns: each has a `text`, `notes`, `means` by class, and perhaps an `svg`."""
         self.blocks.append({"type": "gallery", "title": title, "cards": cards, "folded": folded})
 
     def claim(self, claim: Claim) -> None:
