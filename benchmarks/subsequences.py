@@ -17,8 +17,8 @@ from benchmarks.harness.inputs import planted_traces, read
 
 def cases(setup: Setup) -> Iterator[Case]:
     peers = [
-        Side("effspm BTMiner", partial(effspm, "BTMiner"), peer_environment=True),
         Side("effspm PrefixProjection", partial(effspm, "PrefixProjection"), peer_environment=True),
+        Side("effspm BTMiner", partial(effspm, "BTMiner"), peer_environment=True),
         Side("effspm HTMiner", partial(effspm, "HTMiner"), peer_environment=True),
         Side("SPMF", spmf, peer_environment=True),
         Side("seq2pat", seq2pat, peer_environment=True),

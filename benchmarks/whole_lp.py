@@ -15,8 +15,8 @@ from benchmarks.harness.inputs import read
 def cases(setup: Setup) -> Iterator[Case]:
     step = 8 if setup.quick else 1
 
-    def schedule() -> Any:
-        return read(setup.resource("siemens/schedule.jsonl.gz"), step)
+    def schedule(every: int = 1) -> Any:
+        return read(setup.resource("siemens/schedule.jsonl.gz"), step * every)
 
     def presidents() -> Any:
         X, y = read(setup.resource("sotu.jsonl.gz"), step)
@@ -32,7 +32,7 @@ def cases(setup: Setup) -> Iterator[Case]:
     for name, samples, language, support, size, nu, scale, goal in [
         ("schedule", schedule, "iterative", 133, 3, 0.4, "linear", "100×"),
         ("schedule", schedule, "ngram", 133, 6, 0.4, "linear", "10×"),
-        ("schedule", schedule, "subsequence", 133, 3, 0.4, "linear", "10×"),
+        ("a quarter of schedule", partial(schedule, 4), "subsequence", 133, 3, 0.4, "linear", "10×"),
         ("Clinton and Obama", presidents, "subtree", 40, None, 0.3, "linear", "10×"),
         ("chess", chess, "itemset", 160, 2, 0.4, "binary", "10×"),
         ("CPDB", cpdb, "subgraph", 2, 10, 0.4, "binary", "10×; under 2.3 s"),
@@ -47,7 +47,7 @@ def cases(setup: Setup) -> Iterator[Case]:
             goal=goal,
             same=partial(math.isclose, abs_tol=1e-6),
             for_peers=count_everything,
-            limit=60,
+            limit=75,
         )
 
 

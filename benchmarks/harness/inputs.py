@@ -48,7 +48,7 @@ def write_traces(name: str, X: list[list[str]], y: list[Any]) -> Path:
     """Write traces to the working folder, once, in the format that the name gives."""
     import pandas as pd
 
-    path = Path(name)
+    path = Path(f"{len(X)}-{name}")
     if path.exists():
         return path
     table = pd.DataFrame({"id": [f"run-{i}" for i in range(len(X))], "label": map(str, y), "events": X})

@@ -23,14 +23,14 @@ def wrong(data, clock):
 
 def endless(data, clock):
     with clock:
-        time.sleep(600)
+        time.sleep(100 * len(data))
 
 def broken(data, clock):
     raise KeyError("no such miner")
 
 def cases(setup):
     ours = Side("ours", total)
-    yield Case("agreeing", lambda: [1, 2], ours, [Side("peer", total), Side("slow", endless)])
+    yield Case("agreeing", lambda: [1, 2], ours, [Side("peer", total), Side("slow", endless)], warm_up=lambda _: [])
     yield Case("differing", lambda: [1, 2], ours, [Side("peer", wrong)])
     yield Case("crashing", lambda: [1, 2], Side("ours", broken))
     yield Case("public", lambda: list(setup.public("cpdb").read_bytes()), ours)

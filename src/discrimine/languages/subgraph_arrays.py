@@ -58,11 +58,11 @@ def encode(X: Any, vertex_key: str | None, edge_key: str | None) -> tuple[Graphs
     for index, graph in enumerate(X):
         _check(index, graph)
         number = {vertex: starts[-1] + i for i, vertex in enumerate(graph)}
-        labels += _label_ids(index, (data for _, data in graph.nodes(data=True)), vertex_key, vertex_ids)
+        labels += _label_ids(index, [data for _, data in graph.nodes(data=True)], vertex_key, vertex_ids)
         rows = [row for _, row in graph.adjacency()]
         degrees += map(len, rows)
         targets += [number[other] for row in rows for other in row]
-        edge_labels += _label_ids(index, (data for row in rows for data in row.values()), edge_key, edge_ids)
+        edge_labels += _label_ids(index, [data for row in rows for data in row.values()], edge_key, edge_ids)
         starts.append(starts[-1] + len(number))
     vertex_names, label = _in_label_order(vertex_ids, labels)
     edge_names, edge_label = _in_label_order(edge_ids, edge_labels)
@@ -95,15 +95,12 @@ def _check(index: int, graph: Any) -> None:
 
 
 def _label_ids(index: int, records: Iterable[Any], key: str | None, ids: dict[Label, int]) -> list[int]:
-    """Number the labels in the attribute dictionaries of one graph. Only new labels are checked."""
-    found = []
-    for record in records:
-        label = None if key is None else record.get(key)
-        try:
-            found.append(ids[label])
-        except (KeyError, TypeError):
-            found.append(ids.setdefault(_plain(index, label), len(ids)))
-    return found
+    """Number the labels in the attribute dictionaries of one graph. They are checked only if one is new."""
+    labels = [None if key is None else record.get(key) for record in records]
+    try:
+        return list(map(ids.__getitem__, labels))
+    except (KeyError, TypeError):
+        return [ids.setdefault(_plain(index, label), len(ids)) for label in labels]
 
 
 def _plain(index: int, label: Any) -> Label:

@@ -87,15 +87,16 @@ def find_steps(
                     length, to_come = hopeful, to_come - 1
                     if length == 0:
                         break
-            stamp += size
-            for v in range(size):
-                mark[U(words[Wide(first + v)])] = stamp + v
-            reach = weight[U(words[Wide(first)])]
+            reach = 0
             for along in range(length):
                 source = U(path[along])
                 vertex = U(words[Wide(first + source)])
                 if arc_starts[vertex + 1] - arc_starts[vertex] == degree[source]:
                     continue
+                if reach == 0:  # the first vertex with an edge to spare: only now are the marks needed
+                    stamp, reach = stamp + size, weight[U(words[Wide(first)])]
+                    for v in range(size):
+                        mark[U(words[Wide(first + v)])] = stamp + v
                 for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
                     other, kind = U(target[arc]), U(kinds[arc])
                     place = mark[other] - stamp
@@ -185,17 +186,15 @@ def take_steps(
                     if other != words[first + goal]:
                         continue
                 else:
-                    v = size - 1
-                    while v >= 0 and words[Wide(first + v)] != other:
-                        v -= 1
-                    if v >= 0:
+                    if other == words[Wide(first + max(source - 1, 0))]:  # the commonest clash, seen at once
                         continue
-                    if earlier[U(other)] >= 0:
-                        v = size - 1
-                        while v >= 0 and words[Wide(first + v)] != earlier[U(other)]:
-                            v -= 1
-                        if v < 0:
-                            continue
+                    twin = earlier[U(other)]
+                    taken, in_turn = False, twin < 0
+                    for v in range(size):
+                        taken |= words[Wide(first + v)] == other
+                        in_turn |= words[Wide(first + v)] == twin
+                    if taken or not in_turn:
+                        continue
                 if not counting:
                     for v in range(size):
                         out[Wide(filled + v)] = words[Wide(first + v)]
