@@ -80,8 +80,9 @@ def test_options_of_fit_apply_again_to_files_of_any_format(runs, run):
     table = table_of(run("predict", "m.json", "new.csv", "one.txt"))
     assert table["prediction"].tolist() == ["fail"] * 3
     assert table["score"].nunique() == 1
-    assert f"score {table['score'][0]:+.4g}" in run("explain", "m.json", "one.txt").stdout
-    assert table_of(run("predict", "m.json", "one.txt", "--drop-last", 0))["score"][0] != table["score"][0]
+    for override, shown in [((), "open close write"), (("--drop-last", 0), "open close write close")]:
+        run("explain", "m.json", "one.txt", "--html", "p.html", *override)
+        assert re.findall(r"</small>(\w+)</span>", Path("p.html").read_text()) == shown.split()
 
 
 def test_explain_adds_up_and_points_at_the_events(runs, run):
