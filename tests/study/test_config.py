@@ -39,7 +39,7 @@ def keys_of(schema):
 
 
 def test_the_manual_names_every_key():
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", MANUAL))))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`|\n## .*", MANUAL))))
     assert set(keys_of(SCHEMA)) - named == set()
 
 

@@ -29,9 +29,9 @@ def test_a_users_dataset_gets_scores_tables_and_a_section(study):
     assert set(scores["dataset"]) == {"mine"}
     assert scores["balanced_accuracy"].between(0, 1).all()
     assert scores.query("method == 'ndpmine'")["balanced_accuracy"].mean() > 0.7
-    assert {"mine_strict.csv", "mine_strict.md", "mine_strict.tex"} <= set(
+    assert {"mine_strict.csv", "mine_strict.md", "mine_strict.tex"} <= {
         path.name for path in study.glob("results/tables/*")
-    )
+    }
     page = (study / "results/report.html").read_text()
     assert "<h2>mine</h2>" in page
     assert "my runs.jsonl" in page

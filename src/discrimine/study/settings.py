@@ -10,7 +10,6 @@ from typing import Any
 
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
 from snakemake.utils import update_config
 
 
@@ -25,9 +24,9 @@ def load_settings(root: Path, given: dict[str, Any]) -> dict[str, Any]:
     validator = Draft202012Validator(yaml.safe_load((root / "workflow/schemas/config.yaml").read_bytes()))
     for error in list(_leaves(validator.iter_errors(settings))):
         _read_as_scalar(settings, error)
-    error = best_match(validator.iter_errors(settings))
-    if error:
-        raise ConfigError(_explain(error))
+    if errors := list(validator.iter_errors(settings)):
+        # A misspelt key is often the cause of the other errors.
+        raise ConfigError(_explain(min(errors, key=lambda error: error.validator != "additionalProperties")))
     return settings
 
 

@@ -20,7 +20,7 @@ TOY_SAMPLES = 24
 def warm_up(estimator: Any, kind: str) -> None:
     X, y = toy_data(kind)
     toy = clone(estimator)
-    limits = {"min_support": 2, "max_size": 3, "generations": 2}
+    limits = {"min_support": 2, "max_size": 3, "generations": 2, "max_memory": None, "time_limit": None}
     toy.set_params(**{name: value for name, value in limits.items() if name in toy.get_params()})
     with warnings.catch_warnings(action="ignore"), suppress(NoMarginError):
         toy.fit(X, y).predict(X)

@@ -21,6 +21,21 @@ INTRODUCTIONS = {
         "for sets that are not available. None is the paper's own file, so its figures do not compare one "
         "to one.",
     ),
+    "public_sequences": (
+        "Public sequences",
+        "HDFS log blocks (Xu et al.), context (Mörchen and Fradkin), UCI's UNIX user data, and question "
+        "(Li and Roth).",
+    ),
+    "public_trees": (
+        "Public trees",
+        "Visits to a web site (Zaki and Aggarwal), trained on us1924 and tested on us2430. On this split "
+        "their XRules has an accuracy of 83.1%; that figure is quoted, not measured here.",
+    ),
+    "public_graphs": (
+        "Public graphs",
+        "Molecules: CPDB (Helma et al.), MUTAG (Debnath et al.), and male rats from the Predictive "
+        "Toxicology Challenge.",
+    ),
     "authors": (
         "Authorship",
         "Whose text is this? A sample is 20 sentences of a State of the Union address, as parse trees "
@@ -127,11 +142,15 @@ def _add_strict(part: Section, board: Scoreboard) -> None:
         "try first."
     )
     board.add_table(part, "strict", SPREAD, board.columns("balanced_accuracy"))
+    if part.name.startswith("public_"):
+        caption = "Plain accuracy, which is what the literature gives for these datasets."
+        board.add_table(part, "strict_accuracy", caption, board.columns("accuracy"))
+    else:
+        board.add_table(part, "strict_accuracy", "Accuracy", board.columns("accuracy"), folded=True)
     if len(board.datasets) > 1:
         caption = "The same scores. A line spans one standard deviation over the folds on each side."
         part.figure(f"{part.name}_strict", caption, board.plot())
     for measure, caption in {
-        "accuracy": "Accuracy",
         "auc": "Area under the ROC curve",
         "cpu_seconds": "CPU time of a fit, with all tuning and without compilation",
         "n_patterns": "Patterns or other features that a model uses",
