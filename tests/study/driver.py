@@ -23,8 +23,13 @@ SMALL = {
 
 
 def write_runs(path, size=60):
+    """Simulated runs, of which the failing ones mostly end in a retry."""
     rows = (
-        {"id": f"run-{number}", "label": label, "events": events}
+        {
+            "id": f"run-{number}",
+            "label": label,
+            "events": events + ["retry"] * (label == "fail" and number % 7 > 0),
+        }
         for number, (events, label) in enumerate(simulate("cvs_omission", 1)[:size])
     )
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))

@@ -58,7 +58,7 @@ def test_the_number_of_folds_reruns_all_but_the_reading(study):
 @pytest.mark.parametrize(
     ("edited", "expected"),
     [
-        ("estimators/softmine.py", {"compile_kernels/events", "evaluate/mine/softmine", *AFTER_RUNS}),
+        ("estimators/softmine.py", {"evaluate/mine/softmine", *AFTER_RUNS}),
         ("study/report/page.css", {"report_page"}),
     ],
 )

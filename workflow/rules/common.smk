@@ -3,7 +3,7 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from discrimine.study.calls import STAGE, needs, stage
+from discrimine.study.calls import STAGE, needs, stage, untracked
 from discrimine.study.digests import content_digest
 from discrimine.study.methods import METHODS, unused_languages
 from discrimine.study.plan import Plan
@@ -42,10 +42,23 @@ def origin_of(source, part):
     return PLAN.sources[source] if part == "main" else PLAN.sources[source]["test"]
 
 
+def prefix():
+    """What Snakemake puts before every relative path of a rule when this workflow is a module."""
+    return str(rules.fetch.output.files_folder).rpartition("results/downloads/")[0]
+
+
+def local_path(origin):
+    """A user's path is not under the prefix. Without one it is kept relative, so that a study can be moved."""
+    path = PLAN.local_file(origin)
+    if path and prefix():
+        return path.absolute()
+    return path.relative_to(Path.cwd()) if path and path.is_relative_to(Path.cwd()) else path
+
+
 def raw_input(source, part="main"):
     """The file or folder that a dataset is read from, as a list. A simulated one has none."""
     origin = origin_of(source, part)
-    path = PLAN.local_file(origin)
+    path = local_path(origin)
     if path is None:
         return [f"results/downloads/{source}/{part}"] if "download" in origin else []
     # A missing input stops the whole study at once. With --keep-going only this dataset's job should fail.
@@ -57,12 +70,12 @@ def raw_input(source, part="main"):
 def raw_origin(source, part="main"):
     """Where and how to read a dataset. The checksum notices a change that leaves no newer time stamp."""
     origin, options = origin_of(source, part), PLAN.sources[source].get("read", {})
-    if path := PLAN.local_file(origin):
+    if path := local_path(origin):
         return {"path": str(path), "read": options, "checksum": content_digest(path, options)}
     if "download" not in origin:
         return {"simulator": origin["simulator"]}
     first, *others = origin["download"]["files"]
-    return {"path": raw_input(source, part)[0] + ("" if others else f"/{first}"), "read": options}
+    return {"path": prefix() + raw_input(source, part)[0] + ("" if others else f"/{first}"), "read": options}
 
 
 def other_languages(dataset):

@@ -21,7 +21,7 @@ def prepare_settings(wildcards):
     task = PLAN.all_tasks[wildcards.dataset]
     origins = [raw_origin(task.source, part) for part in parts_of(task.source)]
     for path in parsed_trees(task.source):
-        origins = [{"path": path, "read": {}, "text": origins[0]["path"]}]
+        origins = [{"path": prefix() + path, "read": {}, "text": origins[0]["path"]}]
     return {
         "origins": origins,
         "kind": task.kind,

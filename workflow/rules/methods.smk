@@ -30,12 +30,7 @@ rule compile_kernels:
     resources:
         **needs(mem_mb=700, minutes=5),
     params:
-        **stage(
-            "warmup:compile_kernels",
-            lambda wildcards: {"kind": wildcards.kind},
-            uses=[method.module for method in METHODS.values() if method.svm],
-            unused=lambda wildcards: unused_languages(wildcards.kind),
-        ),
+        **untracked("warmup:compile_kernels", lambda wildcards: {"kind": wildcards.kind}),
     shell:
         STAGE
 

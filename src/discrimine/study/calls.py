@@ -54,6 +54,16 @@ def stage(
     return {"python": python, "call": call, "files": files}
 
 
+def untracked(name: str, settings: Callable[[Any], Any]) -> dict[str, Callable[..., str]]:
+    """As `stage`, for a job that runs only when its output is missing.
+
+    Snakemake does not look for changes in the jobs downstream of one that it reruns, as they should follow
+    anyway. Those that take its output as `ancient` do not, and would stay stale.
+    """
+    parameters = stage(name, settings)
+    return parameters | {"call": lambda wildcards, threads: parameters["call"](wildcards)}
+
+
 def needs(mem_mb: int, minutes: int) -> dict[str, Callable[..., int]]:
     """The `resources:` of a rule. Each retry doubles both."""
     return {
