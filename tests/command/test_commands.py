@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import networkx as nx
@@ -89,10 +90,23 @@ def test_explain_adds_up_and_points_at_the_events(runs, run):
     run("fit", "runs.jsonl", "-o", "m.json", "--patterns", "ngram", *QUICK)
     lines = run("explain", "m.json", "runs.jsonl", "--id", "run-3", "--html", "p.html").stdout.splitlines()
     score = float(lines[0].removeprefix("run-3: fail, score "))
-    assert sum(float(line.split()[0]) for line in lines[3:]) == pytest.approx(score, abs=0.01)
+    assert sum(float(line.split()[0]) for line in takewhile(bool, lines[3:])) == pytest.approx(
+        score, abs=0.01
+    )
     place, first, second = re.search(r"(\d+)-\d+ +(\w+) · (\w+)", lines[3]).groups()
     assert runs[3]["events"][int(place) - 1 :][:2] == [first, second]
     assert re.search(rf'data-rows="0[^>]*><small>{place}</small>{first}<', Path("p.html").read_text())
+
+
+def test_explain_names_what_a_run_omits(runs, run):
+    for record in runs:
+        record["events"] = [e for e in record["events"] if e != "close" or record["label"] == "pass"]
+    save_records("leaks.jsonl", runs)
+    run("fit", "leaks.jsonl", "-o", "m.json", *QUICK, "--max-size", 1)
+    text = run("explain", "m.json", "leaks.jsonl", "--id", "run-0", "--html", "p.html").stdout
+    assert text.splitlines()[-1] == "100% of pass  close"
+    assert "<td>100% of pass</td><td><code>close</code>" in Path("p.html").read_text()
+    assert "lacks" not in run("explain", "m.json", "leaks.jsonl", "--id", "run-1").stdout
 
 
 def test_users_text_stays_text(runs, run):
@@ -169,14 +183,15 @@ KINDS = {
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_sample_with_three_classes(runs, run, kind):
-    y = ["A", "B", "D"] * 10
+    y = ["A", "<b>", "D"] * 10
     X = [KINDS[kind](label, k // 3) for k, label in enumerate(y)]
     write_dataset(
         Dataset(pd.DataFrame(X) if kind == "table" else X, y, list(map(str, range(30))), kind=kind), "d.jsonl"
     )
     run("fit", "d.jsonl", "-o", "m.json", *QUICK, *["--patterns", "itemset"] * (kind == "table"))
     assert table_of(run("predict", "m.json", "d.jsonl"))["prediction"].tolist() == y
-    assert run("explain", "m.json", "d.jsonl", "--id", 1, "--html", "p.html").stdout.startswith("1: B")
+    assert run("explain", "m.json", "d.jsonl", "--id", 1, "--html", "p.html").stdout.startswith("1: <b>")
+    assert "<b>" not in Path("p.html").read_text()
     assert 'data-rows="0' in Path("p.html").read_text()
     if kind != "items":  # a list of events also serves as a set
         assert "events" in run("predict", "m.json", "new.jsonl", fails=True).stderr
@@ -218,7 +233,7 @@ def test_a_mistake_gets_its_cause_and_nothing_on_stdout(runs, run, line, cause):
 def test_study_passes_options_on_and_finds_what_it_ships(runs):
     root = workflow.bundle()
     assert workflow.command(["--dry-run"], quick=False)[3:] == [
-        *("--snakefile", str(root / "workflow" / "Snakefile"), "--dry-run", "--cores", "all")
+        *("--snakefile", str(root / "workflow" / "Snakefile"), "--cores", "all", "--dry-run")
     ]
     assert workflow.command(["--profile=slurm", "--configfile", "mine.yaml"], quick=True)[5:] == [
         *("--profile", str(root / "workflow" / "profiles" / "slurm")),

@@ -73,6 +73,7 @@ def test_a_deep_tree_needs_no_recursion(save):
         ("t # 0 1\nv 0 a\nv 1 a\ne 0 1 x\ne 1 0 y\n", "line 5: edge 1-0 has two labels"),
         ("0 1 1 2 5 6\n0 2 2 4 5 6", "line 2: expected 'CLASS ID ID LENGTH'"),
         ("0 1 1 3 5 -1 6\n", "line 1: the tree steps up past its root"),
+        ("a\tx,y\nb\ty,x\n", "line 1: 'x,y' seems to be separated by ','"),
         ("Report\na\tx\na\ty\nb\tz\n", "line 1: 'Report' has no events"),
     ],
 )

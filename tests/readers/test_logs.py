@@ -96,3 +96,17 @@ def test_options_that_would_do_nothing_say_so(save):
         read_dataset(path, split_threads=True)
     with pytest.raises(ValueError, match="not a regular expression"):
         read_dataset(path, ignore="(")
+
+
+def test_a_day_and_a_time_of_day_in_two_columns(save):
+    path = save("log.csv", "case,date,time,event\na,2024-03-02,08:00,close\na,2024-03-01,09:30,open\n")
+    assert read_dataset(path).X == [["open", "close"]]
+
+
+def test_folders_that_may_not_be_classes_or_runs(save, tmp_path):
+    save("split/train/pass/1.txt", "open\n")
+    with pytest.warns(DataWarning, match="labelled by their top folder, 'train'"):
+        read_dataset(tmp_path / "split")
+    save("lists/pass/1.json", '["open", "close"]')
+    with pytest.raises(DataError, match="a Chrome trace is a list of events"):
+        read_dataset(tmp_path / "lists")

@@ -238,3 +238,15 @@ def test_long_files_read_alike_whether_or_not_the_fast_parser_takes_them(save, e
         read_dataset(save("b.csv", end.join([*lines, f"r0;c0;{last}"])))
     with pytest.raises(DataError, match="line 307: this row has 2 cells"):
         read_dataset(save("c.csv", end.join([*lines, f"z;{last}"])))
+
+
+def test_a_count_named_items_is_a_feature(save):
+    data = read_dataset(save("orders.csv", "id,items,price,label\na,3,9.5,x\nb,1,2.5,y\n"))
+    assert (data.kind, data.X["items"].tolist()) == ("table", [3, 1])
+
+
+def test_strings_of_characters_get_a_hint(save):
+    path = save("dna.csv", "label,sequence\n" + "".join(f"x,AC{'G' * k}\n" for k in range(12)))
+    with pytest.warns(DataWarning, match="each sample is read as one event"):
+        read_dataset(path)
+    assert read_dataset(path, separator="").X[1] == ["A", "C", "G"]

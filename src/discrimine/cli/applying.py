@@ -49,12 +49,14 @@ def explain(
     verdict = predict_on(fitted, one)[0].iloc[0]
     sample = one.X.iloc[[0]] if isinstance(one.X, pd.DataFrame) else one.X[0]
     if hasattr(fitted, "patterns_"):
-        tables = {"parts": _contributions(fitted, sample, verdict["prediction"], one.kind)}
-    else:
+        parts = fitted.explain(sample)
         tables = {
-            "columns": fitted.explain(sample),
-            "neighbours": fitted.neighbors(sample).head(NEIGHBOURS_SHOWN),
+            "parts": _contributions(fitted, parts, verdict["prediction"], one.kind),
+            "absent": _absent(fitted, parts, verdict["prediction"]),
         }
+    else:
+        nearest = fitted.neighbors(sample).head(NEIGHBOURS_SHOWN)
+        tables = {"columns": fitted.explain(sample), "neighbours": nearest.assign(row=nearest["row"] + 1)}
     if html:
         from discrimine.cli import page
 
@@ -64,10 +66,11 @@ def explain(
     say()
     if "parts" in tables:
         _print_contributions(tables["parts"], verdict["score"], top, PLACES.get(one.kind, "where"))
+        _print_absent(tables["absent"].head(top or None))
     else:
         _print_frame(tables["columns"].head(top or None))
         say()
-        say("Nearest training rows, counted from 0:")
+        say("The nearest training rows:")
         _print_frame(tables["neighbours"])
     note(f"Wrote {html}." if html else "--html PAGE writes this as a page, with the matches highlighted.")
 
@@ -96,14 +99,32 @@ def _position(data: Dataset, wanted: str | None, path: Path) -> int:
     raise DataError(f"{path} has no sample with the id {wanted!r}. It has {', '.join(map(repr, near[:3]))}.")
 
 
-def _contributions(model: Any, sample: Any, predicted: Any, kind: str) -> pd.DataFrame:
+def _contributions(model: Any, parts: pd.DataFrame, predicted: Any, kind: str) -> pd.DataFrame:
     """The patterns that make up the score, largest first, each with the class that it speaks `for`."""
-    parts = model.explain(sample).query("count > 0")
+    parts = parts.query("count > 0")
     sides = ["others", predicted] if len(model.classes_) > 2 else list(model.classes_)
     return parts.assign(
         side=[sides[bool(value > 0)] for value in parts["contribution"]],
         where=[_where(matches, kind) for matches in parts["matches"]],
     ).reset_index(drop=True)
+
+
+def _absent(model: Any, parts: pd.DataFrame, predicted: Any) -> pd.DataFrame:
+    """The patterns that most samples of another class hold and this one lacks: a run may fail by omission."""
+    found = pd.MultiIndex.from_frame(parts.query("count > 0")[["language", "text"]])
+    patterns = model.patterns_[model.patterns_["class"] != predicted]
+    patterns = patterns[~pd.MultiIndex.from_frame(patterns[["language", "text"]]).isin(found)]
+    rates = [pattern[f"rate {pattern['class']}"] for pattern in patterns.to_dict("records")]
+    # Beyond two classes, a pattern's class may be the one that it speaks against.
+    supports = (patterns["weight"] > 0) | (len(model.classes_) == 2)
+    return patterns.assign(rate=rates)[supports].query("rate > 0.5")[["class", "rate", "text"]]
+
+
+def _print_absent(absent: pd.DataFrame) -> None:
+    if len(absent):
+        say()
+        rows = [[f"{rate:.0%} of {name}", text] for name, rate, text in absent.itertuples(index=False)]
+        console.table(["found in", "pattern that this sample lacks"], rows, "<<")
 
 
 def _where(matches: list[tuple[Any, ...]], kind: str) -> str:

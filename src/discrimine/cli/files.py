@@ -67,7 +67,7 @@ def summarise(data: Dataset) -> None:
         what += f" in {count(len(set(data.groups)), 'group')}"
     if data.y is not None:
         sizes = pd.Series(data.y).value_counts()
-        what += ": " + ", ".join(f"{n:,} {name}" for name, n in sizes.head(8).items())
+        what += ": " + ", ".join(f"{name} ({n:,})" for name, n in sizes.head(8).items())
         what += f" and {len(sizes) - 8:,} more classes" * (len(sizes) > 8)
     note(printable(f"Read {what}."))
 

@@ -85,7 +85,8 @@ def top(what: str) -> Decorator:
 
 
 def _reading_option(option: Any) -> Decorator:
-    flag, settings = "--" + option.name.replace("_", "-"), {"default": None}
+    flag = "--" + option.name.replace("_", "-")
+    settings: dict[str, Any] = {"default": None}
     summary, choices = option.metadata["help"], option.metadata["choices"]
     if isinstance(option.default, bool):
         flag = f"{flag}/--no-{flag[2:]}"

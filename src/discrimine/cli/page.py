@@ -40,6 +40,8 @@ def render(model: Any, kind: str, sample: Any, verdict: pd.Series, **tables: pd.
     return template.render(
         **shared,
         parts=parts.to_dict("records"),
+        absent=tables["absent"].to_dict("records"),
+        draw=getattr(model.languages_[0], "draw", None),
         sign=sign,
         largest=max(parts["contribution"].abs(), default=0) or 1,
         intercept=verdict["score"] - parts["contribution"].sum(),

@@ -32,8 +32,9 @@ def command(arguments: list[str], quick: bool) -> list[str]:
             given.append("--configfile")
         # It goes first, so that the user's own files override it.
         given.insert(given.index("--configfile") + 1, str(root / "config" / "quick.yaml"))
-    if not any(word.startswith(("--cores", "-c", "--jobs", "-j", *PROFILE_OPTIONS)) for word in given):
-        given += ["--cores", "all"]
+    chosen = any(word.startswith(("--cores", "-c", "--jobs", "-j", *PROFILE_OPTIONS)) for word in given)
+    if not chosen and "SNAKEMAKE_PROFILE" not in os.environ:
+        given = ["--cores", "all", *given]
     return [sys.executable, "-m", "snakemake", "--snakefile", str(root / "workflow" / "Snakefile"), *given]
 
 

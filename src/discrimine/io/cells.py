@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from discrimine.io.options import ReadOptions
-from discrimine.io.sheets import Sheet
+from discrimine.io.sheets import Sheet, fold
 from discrimine.io.source import brief
 
 FEW_VALUES = 10
@@ -25,6 +25,7 @@ def _number(mark: str, thousands: str) -> str:
 
 # 007 matches neither, and so stays text.
 NUMBERS = {".": _number(".", ","), ",": _number(",", ".")}
+CLOCK = r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]+)?)?"
 DAY_OR_MONTH_FIRST = re.compile(r"\d{1,2}([/.-])\d{1,2}\1\d{2,4}\b")
 
 
@@ -105,6 +106,9 @@ def times(sheet: Sheet, name: str, options: ReadOptions) -> NDArray[Any]:
     cells = sheet.texts(name).astype("str")
     if (cells == "").any():
         raise sheet.source.error(f"the time is missing from {name!r}.", (cells == "").idxmax())
+    dates = [other for other in sheet.frame.columns if fold(other) == "date" and other != name]
+    if dates and cells.head(100).str.fullmatch(CLOCK + "( ?[AaPp][Mm])?").all():  # a day and a time of day
+        cells = sheet.texts(dates[0]).astype("str").str.removesuffix(" 00:00:00") + " " + cells
     if options.time_format is None:
         with suppress(ValueError):
             return cells.astype("int64[pyarrow]").to_numpy(np.int64)  # floats would blur nanoseconds
@@ -116,8 +120,9 @@ def times(sheet: Sheet, name: str, options: ReadOptions) -> NDArray[Any]:
 
 def _dates(sheet: Sheet, name: str, cells: pd.Series, spelling: str | None) -> NDArray[np.int64]:
     advice = "Say how times are written, as in `time_format='%d/%m/%Y %H:%M'`, or pass `time_column=''`."
-    if spelling is None and cells.str.fullmatch(r"[0-9]{1,2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?").all():
-        clock = pd.to_timedelta(cells.str.replace(",", "."), errors="coerce")
+    if spelling is None and cells.str.fullmatch(CLOCK).all():
+        seconds = cells.where(cells.str.count(":") == 2, cells + ":00")
+        clock = pd.to_timedelta(seconds.str.replace(",", "."), errors="coerce")
         return clock.astype("int64").to_numpy()
     readings = [
         pd.to_datetime(cells, format=form, utc=True, errors="coerce")

@@ -1,16 +1,14 @@
 """Samples from rows and columns: a sample per row, a table of features, or a log with an event per row."""
 
-import ast
 import json
 import re
-from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from discrimine.io import cells
+from discrimine.io import cells, lists
 from discrimine.io.graphs import graph_from_record
 from discrimine.io.native import MixedList, share_list
 from discrimine.io.options import ReadOptions
@@ -19,7 +17,6 @@ from discrimine.io.sheets import NO_HEADER, Sheet
 from discrimine.io.source import Symbols, brief
 
 EXCEL_CELL_LIMIT = 32_767
-WRITTEN_LIST = re.compile(r"""\[\s*(\]$|["']|-?\d+\s*[,\]])""")
 
 
 def interpret(sheet: Sheet, options: ReadOptions) -> Draft:
@@ -84,6 +81,8 @@ def _sample_column(sheet: Sheet, options: ReadOptions) -> tuple[str, str]:
             cause = f"which of {sheet.column_list} holds the {options.kind}?"
             raise sheet.source.error(f"{cause} Name it with `sample_column=`.")
         return options.kind, found.get(options.kind) or next(iter(found.values()))
+    if sheet.frame.shape[1] > 3:  # beside other features, "items" may be a count of them
+        found = {kind: name for kind, name in found.items() if not _only_numbers(sheet.frame[name])}
     if "trees" in found:
         found.pop("text", None)  # parsed documents often keep their text
     if len(found) > 1:
@@ -95,10 +94,14 @@ def _sample_column(sheet: Sheet, options: ReadOptions) -> tuple[str, str]:
     return next(iter(found.items()), ("table", ""))
 
 
+def _only_numbers(column: pd.Series) -> bool:
+    return all(re.fullmatch(r"[-+]?[\d.]+", str(cell)) for cell in column.head(200))
+
+
 def _samples(sheet: Sheet, name: str, kind: str, options: ReadOptions) -> list[Any]:
     column = sheet.frame[name]
     if kind in ("events", "items") and options.separator is None:
-        _refuse_other_separators(sheet, name)
+        lists.refuse_other_separators(sheet.source, column.items())
     symbols, samples = Symbols(), []
     for place, value in column.items():
         if isinstance(value, str) and len(value) == EXCEL_CELL_LIMIT and sheet.source.unit == "row":
@@ -122,58 +125,13 @@ def _sample(value: Any, kind: str, separator: str | None, symbols: Symbols) -> A
             raise ValueError(f"expected a text, got {brief(value)}")
         return value
     if isinstance(value, str):
-        value = share_list(_split(value, kind, separator), symbols)
+        value = share_list(lists.split(value, kind, separator), symbols)
     if isinstance(value, MixedList):
         odd = next((entry for entry in value if not isinstance(entry, str | int | float)), float("nan"))
         raise ValueError(f"each entry must be text or a number, got {brief(odd)}")
     if not isinstance(value, list):
         raise ValueError(f"expected a list, got {brief(value)}")
     return set(value) if kind == "items" else value
-
-
-def _split(cell: str, kind: str, separator: str | None) -> Any:
-    if WRITTEN_LIST.match(cell) and cell.endswith("]"):  # what pandas writes for a column of lists
-        with suppress(json.JSONDecodeError):
-            return json.loads(cell)
-        if re.search(r"""['"]\s+['"]""", cell) and not re.search(r"""['"],\s*['"]""", cell):
-            raise ValueError("the list has no commas, as when NumPy prints one; save it as a Python list")
-        with suppress(SyntaxError, ValueError, MemoryError):
-            return ast.literal_eval(cell)
-        raise ValueError(f"the list {brief(cell)} cannot be read")
-    if kind == "trees":
-        return _top_brackets(cell)
-    return [part for raw in cell.split(separator) if (part := raw.strip())] if separator else cell.split()
-
-
-def _top_brackets(cell: str) -> list[str]:
-    """Cut a text of several trees where the brackets close. What is unbalanced is left for the language."""
-    depth, cuts = 0, [0]
-    for bracket in re.finditer("[()]", cell):
-        depth += 1 if bracket[0] == "(" else -1
-        if depth == 0:
-            cuts.append(bracket.end())
-    return [tree for start, end in pairwise([*cuts, len(cell)]) if (tree := cell[start:end].strip())]
-
-
-def _refuse_other_separators(sheet: Sheet, name: str) -> None:
-    """Split at spaces, "a,b,c" would be one event and "a, b, a" three different ones."""
-    head = islice(sheet.frame[name].items(), 200)
-    texts = {
-        place: cell for place, cell in head if isinstance(cell, str) and cell and not WRITTEN_LIST.match(cell)
-    }
-    for mark in (",", ";", "|", "->"):
-        places = [
-            place
-            for place, cell in texts.items()
-            if mark in cell and (cell.count(mark) >= cell.replace(f" {mark}", mark).count(" ") / 2)
-            if "(" not in cell
-        ]
-        if 2 * len(places) > len(texts):
-            raise sheet.source.error(
-                f"{brief(texts[places[0]])} seems to be separated by {mark!r}. "
-                f"Pass `separator={mark!r}`, or `separator=' '` if that is part of the names.",
-                places[0],
-            )
 
 
 def _log_columns(sheet: Sheet, options: ReadOptions) -> tuple[str, str] | None:

@@ -34,6 +34,8 @@ def read_folder(folder: Source, options: ReadOptions) -> Draft:
         short if uses[short] == 1 else name.as_posix() for short, name in zip(ids, names, strict=True)
     ]
     draft.labels = [spell(name.parts[0]) for name in names] if nested else None
+    if deep := next((name for name in names if len(name.parts) > 2), None):
+        folder.warn(f"{deep} and the like are labelled by their top folder, {deep.parts[0]!r}.")
     return draft
 
 
@@ -79,7 +81,7 @@ def _shared_format(sources: list[Source], options: ReadOptions) -> str:
                 "in a folder each file is one run or one text, and this looks like a dataset. Give the file "
                 "itself, or `labels=` if it holds labels, or `format='lines'` if each line is an event."
             )
-    if any(traces.is_chrome(source.head) for source in inspected):
+    if any(source.suffix == ".json" or traces.is_chrome(source.head) for source in inspected):
         return "chrome"
     if any(traces.is_strace(source.head) for source in inspected):
         return "strace"

@@ -70,7 +70,8 @@ def graph_from_record(record: Any) -> Any:
 def read_gspan(source: Source, options: ReadOptions) -> Draft:
     """`t # ID [CLASS]` starts a graph, and `t # -1` alone ends the file. `v ID LABEL`, `e FROM TO LABEL`."""
     graphs: list[Any] = []
-    ids, labels, places = [], [], []
+    ids: list[str] = []
+    labels, places = [], []
     for place, line in source.lines():
         tag, *fields = line.split()
         try:

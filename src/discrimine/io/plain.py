@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from discrimine.io import lists
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import Draft
 from discrimine.io.source import Source, Symbols, brief
@@ -15,6 +16,7 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
     """A label, a tab, and the events."""
     symbols = Symbols()
     samples, labels, places = [], [], []
+    head: list[tuple[int, str]] = []
     for place, line in enumerate(source.raw_lines(), 1):
         if not line.strip():
             continue
@@ -23,14 +25,16 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
             raise source.error(f"expected a label, a tab and the events, got {brief(line.strip())}.", place)
         if label.startswith('"') or rest.startswith('"'):  # as a spreadsheet may save it
             label, rest = (_unquoted(part.strip()) for part in (label, rest))
-        events = rest.split()
-        if options.separator:
-            events = [event for part in rest.split(options.separator) if (event := part.strip())]
-        elif events[-2:] == ["-1", "-2"]:
+        if len(head) < lists.CELLS_INSPECTED:
+            head.append((place, rest.strip()))
+        events = lists.separate(rest.strip(), options.separator)
+        if events[-2:] == ["-1", "-2"]:
             events = _spmf_events(source, events, place)
         samples.append(symbols.share(events))
         labels.append(label.strip())
         places.append(place)
+    if options.separator is None:
+        lists.refuse_other_separators(source, head)
     sizes = Counter(labels)
     for events, label, place in zip(samples, labels, places, strict=True):
         if not events and sizes[label] == 1 and len(labels) > 2:

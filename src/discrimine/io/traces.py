@@ -101,7 +101,7 @@ def read_chrome(source: Source, options: ReadOptions, symbols: Symbols) -> Run:
         text = text.removesuffix(",") + "]"  # the format lets a tracer that crashed omit the bracket
     document = source.parse_json(text)
     records = document.get("traceEvents") if isinstance(document, dict) else document
-    if not isinstance(records, list):
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise source.error(
             'a Chrome trace is a list of events, or an object with such a list as "traceEvents".'
         )
