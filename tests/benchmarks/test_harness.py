@@ -30,7 +30,8 @@ def broken(data, clock):
 
 def cases(setup):
     ours = Side("ours", total)
-    yield Case("agreeing", lambda: [1, 2], ours, [Side("peer", total), Side("slow", endless)], warm_up=lambda _: [])
+    peers = [Side("peer", total), Side("slow", endless)]
+    yield Case("agreeing", lambda: [1, 2], ours, peers, warm_up=lambda _: [])
     yield Case("differing", lambda: [1, 2], ours, [Side("peer", wrong)])
     yield Case("crashing", lambda: [1, 2], Side("ours", broken))
     yield Case("public", lambda: list(setup.public("cpdb").read_bytes()), ours)

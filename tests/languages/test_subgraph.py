@@ -224,6 +224,18 @@ def test_stars_and_cliques_are_mined_without_listing_their_symmetries():
     assert set(within_clique["support"]) == {30}
 
 
+def test_a_hub_with_different_neighbours_is_mined_up_to_a_small_size():
+    table = mine([nx.wheel_graph(500)], min_support=1, max_size=3, max_memory=2**24)
+    assert table["support"].tolist() == [500] * 4  # a vertex, an edge, a path and a triangle
+
+
+def test_a_default_fit_on_graphs_with_hubs_stops_deepening_by_itself():
+    y = [i % 2 for i in range(40)]
+    model = NDPMine().fit([nx.barabasi_albert_graph(200, 1 + label, seed=i) for i, label in enumerate(y)], y)
+    assert model.converged_
+    assert 3 <= model.max_size_ <= 5
+
+
 def test_counting_and_locating_survive_hubs_and_cliques():
     assert count(nx.complete_graph(60), nx.complete_graph(12)) == 60
     assert count(nx.turan_graph(60, 8), nx.complete_graph(9)) == 0

@@ -19,6 +19,8 @@ from discrimine.languages.values import plain, rank
 ROOT = ()
 LOAD_PER_SAMPLE = 64
 """More words than a sample takes in a match list. Python is slow, so batches must be small."""
+EFFORT_PER_COUNT = 256
+"""About how many matches a compiled language finds in the time of one count in Python."""
 
 Counts = dict[int, int]
 """A pattern's count in the samples that hold it, by rising sample."""
@@ -136,7 +138,7 @@ class CustomCorpus(Corpus):
         )
 
     def effort(self, children: Children) -> int:
-        return int(children.load.sum())
+        return EFFORT_PER_COUNT * len(children.vectors.samples)
 
     def tally(self, pattern: Pattern, counts: Counts) -> dict[Pattern, Counts]:
         """The counts of a pattern's children, in a fixed order."""

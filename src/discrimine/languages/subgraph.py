@@ -96,7 +96,7 @@ class GraphCorpus(Corpus):
         return _keep(Children(parent, step, size, support, load, vectors), support >= limits.min_support)
 
     def effort(self, children: Children) -> int:
-        # A minimum image says nothing of how many embeddings were met.
+        # A minimum image says nothing of how many embeddings there are.
         return int(children.load.sum()) // 2
 
     def _steps(self, batch: Batch, nodes: Ints, limits: Limits) -> Longs:
@@ -128,7 +128,7 @@ class GraphCorpus(Corpus):
         step = np.zeros((n_labels, 3), np.int32)
         step[:, 2] = np.arange(n_labels)
         support = table.sum(axis=1, dtype=np.int64)
-        words = np.maximum(1, graphs.widest[graphs.owner] // ARCS_PER_WORD) * (graphs.earlier_twin < 0)
+        words = np.maximum(1, np.diff(graphs.arc_starts) // ARCS_PER_WORD) * (graphs.earlier_twin < 0)
         load = np.bincount(graphs.label, words, n_labels).astype(np.int64)
         vectors = Vectors(table.indptr.astype(np.int64), ints(table.indices), ints(table.data))
         children = Children(step[:, 0], step, step[:, 0] + 1, support, load, vectors)

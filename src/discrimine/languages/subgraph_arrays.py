@@ -54,7 +54,8 @@ def encode(X: Any, vertex_key: str | None, edge_key: str | None) -> tuple[Graphs
         raise DataError("X is one graph, but a list of graphs is needed: pass [graph].")
     vertex_ids: dict[Label, int] = {}
     edge_ids: dict[Label, int] = {}
-    starts, labels, degrees, targets, edge_labels = [0], [], [], [], []
+    degrees: list[int] = []
+    starts, labels, targets, edge_labels = [0], [], [], []
     for index, graph in enumerate(X):
         _check(index, graph)
         number = {vertex: starts[-1] + i for i, vertex in enumerate(graph)}

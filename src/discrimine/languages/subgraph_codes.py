@@ -79,7 +79,7 @@ def _walk(arcs: Ints, around: Ints, size: int, keys: Longs, state: Ints, improve
                     left -= 1
                     if state[PLACE, w] < 0 and arcs[u, w] == keys[step] & KIND:
                         twin = state[EARLIER, w]
-                        found = w if twin < 0 or state[PLACE, U(twin)] >= 0 else -1
+                        found = int(w) if twin < 0 or state[PLACE, U(twin)] >= 0 else -1
                 state[CURSOR, here] = left
             if found < 0:
                 placed, entering = placed - 1, False

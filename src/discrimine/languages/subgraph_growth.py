@@ -19,6 +19,28 @@ ARCS_PER_WORD = 4
 
 
 @kernel
+def _read_code(code: Ints, path: Longs, floor: Longs, degree: Longs) -> tuple[int, int]:
+    """Fill in where a code can grow. Returns the pattern's size and the length of `path`.
+
+    Steps leave from the `path` that runs from the newest vertex back to the first. A kind below a vertex's
+    `floor`, which is the path's own arc there or else the code's first, cannot be part of a least code.
+    """
+    size = 1
+    for at in range(len(code)):
+        size, degree[at] = max(size, code[at, 1] + 1), 0
+        floor[at] = 2**31
+    path[0], floor[size - 1], length = size - 1, code[1, 2] if len(code) > 1 else 0, 1
+    for at in range(len(code) - 1, 0, -1):
+        a, b = code[at, 0], code[at, 1]
+        degree[a] += 1
+        degree[b] += 1
+        if a < b and b == path[length - 1]:
+            path[length], floor[a] = a, code[at, 2]
+            length += 1
+    return size, length
+
+
+@kernel
 def find_steps(
     graphs: Graphs,
     codes: Ints,
@@ -47,22 +69,10 @@ def find_steps(
     stamp, rows = 1, 0
     for done in range(len(nodes)):
         node = nodes[done]
-        # Steps leave from the path to the newest vertex. One that sorts before the code's first edge, or
-        # before the path's own edge at that vertex, cannot be part of a least code.
-        size = 1
-        for at in range(1, depth):
-            size = max(size, codes[node, at, 1] + 1)
-        lowest = codes[node, 1, 2] if depth > 1 else 0
+        size, length = _read_code(codes[node], path, floor, degree)
+        lowest = floor[size - 1]
         for v in range(size):
-            floor[v], degree[v], leading[v] = n_kinds, 0, 0
-        path[0], floor[size - 1], length = size - 1, lowest, 1
-        for at in range(depth - 1, 0, -1):
-            a, b = codes[node, at, 0], codes[node, at, 1]
-            degree[a] += 1
-            degree[b] += 1
-            if a < b and b == path[length - 1]:
-                path[length], floor[a] = a, codes[node, at, 2]
-                length += 1
+            leading[v] = 0
         ring_from = codes[node, depth - 1, 1] + 1 if codes[node, depth - 1, 1] < size - 1 else 0
         ring_to = path[1] if length > 1 else 0
         grows = size < max_size
@@ -73,11 +83,11 @@ def find_steps(
             to_come += owner[U(words[Wide(first)])] + 1 != graph
             graph = owner[U(words[Wide(first)])] + 1
 
-        n_touched = graph = least_load = 0
+        n_touched, graph, has_hub, nearest_hub = 0, 0, False, 0
         for first in range(starts[node], starts[node + 1], size):
             if owner[U(words[Wide(first)])] + 1 != graph:
                 graph = owner[U(words[Wide(first)])] + 1
-                least_load = widest[graph - 1] // ARCS_PER_WORD
+                has_hub = widest[graph - 1] > ARCS_PER_WORD * size
                 if binary:
                     # Leave a vertex once even its leading step cannot be frequent with the graphs to come.
                     hopeful = 0
@@ -97,15 +107,16 @@ def find_steps(
                     stamp, reach = stamp + size, weight[U(words[Wide(first)])]
                     for v in range(size):
                         mark[U(words[Wide(first + v)])] = stamp + v
+                    nearest_hub = 0
+                    for v in range(size if has_hub and grows else 0):
+                        member = U(words[Wide(first + v)])
+                        nearest_hub = max(nearest_hub, arc_starts[member + 1] - arc_starts[member])
                 for arc in range(U(arc_starts[vertex]), U(arc_starts[vertex + 1])):
                     other, kind = U(target[arc]), U(kinds[arc])
                     place = mark[other] - stamp
                     if place >= 0:
-                        if (
-                            source < size - 1
-                            or not ring_from <= place < ring_to
-                            or reverse[kind] < floor[place]
-                        ):
+                        closes = source == size - 1 and ring_from <= place < ring_to
+                        if not closes or reverse[kind] < floor[place]:
                             continue
                         cell, load = Wide(place * n_kinds + kind), size
                     else:
@@ -122,7 +133,12 @@ def find_steps(
                         tally[cell, LAST_GRAPH] = graph
                         leading[source] = max(leading[source], tally[cell, GRAPHS])
                     tally[cell, REACH] += reach
-                    tally[cell, LOAD] += max(load, least_load)
+                    if has_hub:
+                        # A child of the largest size only closes rings, from its newest vertex.
+                        newest = other if place < 0 else vertex
+                        to_scan = arc_starts[newest + 1] - arc_starts[newest]
+                        load = max(load, max(to_scan, nearest_hub if load < max_size else 0) // ARCS_PER_WORD)
+                    tally[cell, LOAD] += load
         stamp += size
 
         if rows + n_touched > len(found):
