@@ -1,4 +1,4 @@
-# A first look, in about a minute: every kind of rule, on samples of the data and with small patterns.
+# A first look, in about a minute: each step of the default study, on samples of the data and with small patterns.
 # Its scores and verdicts are not the study's.
 folds: 3
 only_datasets: [cvs_ordering, schedule, authors, gaknn]

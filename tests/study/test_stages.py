@@ -113,8 +113,9 @@ def test_a_fold_without_a_model_counts_as_a_guess_and_is_noted(tmp_path):
     assert patterns.empty
 
 
-@pytest.mark.parametrize("balanced", [False, True])
-def test_merging_identical_rows_gives_libsvms_own_model(balanced):
+@pytest.mark.parametrize(("balanced", "most_precomputed"), [(False, 1000), (True, 1000), (True, 1)])
+def test_merging_identical_rows_gives_libsvms_own_model(balanced, most_precomputed, monkeypatch):
+    monkeypatch.setattr("discrimine.study.svm.MOST_PRECOMPUTED", most_precomputed)
     random = np.random.default_rng(0)
     counts = random.poisson(0.7, (300, 3))
     y = counts @ [1, -1, 0.5] + random.normal(size=300) > 1.2

@@ -41,7 +41,7 @@ rule fetch:
     localrule: True
     threads: 1
     resources:
-        **needs(mem_mb=200, minutes=10),
+        **needs(mem_mb=400, minutes=10),
     params:
         **stage(
             "fetch:fetch",
@@ -64,7 +64,7 @@ rule prepare:
         "data"
     threads: 1
     resources:
-        **needs(mem_mb=600, minutes=2),
+        **needs(mem_mb=600, minutes=5),
     params:
         **stage(
             "prepare:prepare", prepare_settings, unused=lambda wildcards: other_languages(wildcards.dataset)
@@ -85,7 +85,7 @@ rule split:
         "data"
     threads: 1
     resources:
-        **needs(mem_mb=600, minutes=2),
+        **needs(mem_mb=600, minutes=5),
     params:
         **stage(
             "split:split",

@@ -77,7 +77,7 @@ rule gather_scores:
         "report"
     threads: 1
     resources:
-        **needs(mem_mb=600, minutes=2),
+        **needs(mem_mb=600, minutes=5),
     params:
         **stage("gather:gather", {"runs": [run.columns() for run in PLAN.runs()]}),
     shell:

@@ -38,7 +38,7 @@ rule collection_section:
         "report"
     threads: 1
     resources:
-        **needs(mem_mb=600, minutes=2),
+        **needs(mem_mb=600, minutes=5),
     params:
         **stage("report.collection:write_collection", collection_settings),
     shell:
@@ -58,7 +58,7 @@ rule ndpmine_section:
         "report"
     threads: 1
     resources:
-        **needs(mem_mb=600, minutes=2),
+        **needs(mem_mb=600, minutes=5),
     params:
         **stage(
             "report.ndpmine:write_findings",
@@ -95,7 +95,7 @@ rule export:
         "report"
     threads: 1
     resources:
-        **needs(mem_mb=200, minutes=2),
+        **needs(mem_mb=400, minutes=5),
     params:
         **stage("report.export:export"),
     shell:
@@ -116,7 +116,7 @@ rule report_page:
         "report"
     threads: 1
     resources:
-        **needs(mem_mb=200, minutes=2),
+        **needs(mem_mb=400, minutes=5),
     params:
         **stage("report.page:write_page", {"config": config}),
     shell:

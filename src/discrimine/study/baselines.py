@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 
 from discrimine.errors import NoMarginError
 from discrimine.study.counting import FrequentPatterns
-from discrimine.study.svm import fit_on_kernel
+from discrimine.study.svm import fit_svm
 from discrimine.study.tuning import Rows, Training, row_keys
 
 
@@ -195,8 +195,8 @@ class WeisfeilerLehmanSVM(_Baseline):
         best = -1.0
         for iterations in range(1, self.max_iterations + 1):
             kernel = WeisfeilerLehman(n_iter=iterations, normalize=True)
-            model, inner_score = fit_on_kernel(
-                np.nan_to_num(kernel.fit_transform(_for_grakel(X))), training, self.COSTS
+            model, inner_score = fit_svm(
+                np.nan_to_num(kernel.fit_transform(_for_grakel(X))), "precomputed", training, self.COSTS
             )
             if inner_score > best:
                 self._kernel, self._model, best = kernel, model, inner_score

@@ -22,15 +22,14 @@ def checksum(path: Path) -> str:
 
 
 def content_digest(path: Path, options: dict[str, Any]) -> list[str]:
-    """The checksums of a dataset, and of any second file that its reading options name.
+    """The checksums of a dataset, and of the file of labels if its reading options name one.
 
     What cannot be read has none. The job that reads it then fails, and says why.
     """
     checksums = []
-    for name in [path, *(value for value in options.values() if isinstance(value, str) and value)]:
+    for file in [path, *([Path(options["labels"]).expanduser()] if options.get("labels") else [])]:
         with suppress(OSError):
-            if name is path or Path(name).is_file():
-                checksums.append(checksum(Path(name)))
+            checksums.append(checksum(file))
     return checksums
 
 

@@ -1,5 +1,6 @@
 """The points of the paper's Figure 3: how hard each training fold is, and how many patterns NDPMine takes."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +40,12 @@ def measure_hardness(
             "fold": fold,
             "margin": svm_margin(FrequentPatterns(training.X, **limits).count(training.X), training.y),
         }
-        model = NDPMine(nu=nu, **limits, **METHODS["ndpmine"].presets["published"])
-        try:
-            row["ndpmine"] = len(model.fit(training.X, training.y).patterns_) if nu else np.nan
-        except NoMarginError:
-            row["ndpmine"] = np.nan
-        rows.append(task | row | {"nu": nu})
+        chosen = np.nan
+        if nu:
+            model = NDPMine(nu=nu, **limits, **METHODS["ndpmine"].presets["published"])
+            with suppress(NoMarginError):
+                chosen = len(model.fit(training.X, training.y).patterns_)
+        rows.append(task | row | {"nu": nu, "ndpmine": chosen})
     pd.DataFrame(rows).to_parquet(points, index=False)
 
 

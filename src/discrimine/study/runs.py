@@ -50,7 +50,8 @@ def run_method(
 ) -> None:
     """`costs` are those of the SVM that follows the method, if one does."""
     dataset, assigned = read_dataset(data), read_table(folds)
-    rows, predicted, found = [], [], []
+    rows: list[dict[str, Any]] = []
+    predicted, found = [], []
     for protocol in protocols:
         strict = protocol == "strict"
         estimator = build(method, protocol, parameters, seed)

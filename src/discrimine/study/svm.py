@@ -8,27 +8,29 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from discrimine.study.tuning import Rows, Trainer, Training, row_keys
+from discrimine.study.tuning import Rows, Training, row_keys
+
+MOST_PRECOMPUTED = 6000
+"""A kernel computed at once is much faster than LIBSVM's own, but takes memory in the square of the rows."""
 
 
-def fit_on_kernel(
-    kernel: NDArray[np.float64], training: Training, costs: Sequence[float]
+def fit_svm(
+    matrix: NDArray[np.float64], kernel: str, training: Training, costs: Sequence[float]
 ) -> tuple[SVC, float]:
-    """The SVM with the best cost, on the kernel of the training fold's distinct rows, and its inner score."""
-    cost, score = training.choose(sorted(costs), _trainer(kernel, training.labels))
-    return _machine(cost).fit(kernel, training.labels, training.rows()[1]), score
+    """The SVM with the best cost, and its inner score.
 
+    `matrix` holds the features of the training fold's distinct rows, or their "precomputed" kernel.
+    """
 
-def _machine(cost: float) -> SVC:
-    return SVC(C=cost, kernel="precomputed")
-
-
-def _trainer(kernel: NDArray[np.float64], labels: NDArray[Any]) -> Trainer:
     def train(cost: float, rows: Rows, weights: NDArray[np.float64]) -> Any:
-        machine = _machine(cost).fit(kernel[np.ix_(rows, rows)], labels[rows], weights)
-        return lambda others: machine.predict(kernel[np.ix_(others, rows)])
+        def part(chosen: Rows) -> NDArray[np.float64]:
+            return matrix[np.ix_(chosen, rows)] if kernel == "precomputed" else matrix[chosen]
 
-    return train
+        machine = SVC(C=cost, kernel=kernel).fit(part(rows), training.labels[rows], weights)
+        return lambda others: machine.predict(part(others))
+
+    cost, score = training.choose(sorted(costs), train)
+    return SVC(C=cost, kernel=kernel).fit(matrix, training.labels, training.rows()[1]), score
 
 
 class PatternSVM:
@@ -44,16 +46,20 @@ class PatternSVM:
     def fit(self, counts: Any, y: Any, groups: Any) -> "PatternSVM":
         training = Training(row_keys(counts), y, groups, self.balanced, self.seed)
         self._scaler = StandardScaler().fit(counts)
-        self._rows = self._scaled(counts)[training.samples]
-        self._machine, _ = fit_on_kernel(self._rows @ self._rows.T, training, self.costs)
+        self._rows = self._scaled(counts[training.samples])
+        self._kernel = "precomputed" if len(self._rows) <= MOST_PRECOMPUTED else "linear"
+        self._machine, _ = fit_svm(self._inputs(counts[training.samples]), self._kernel, training, self.costs)
         self.classes_, self.cost_ = self._machine.classes_, self._machine.C
         return self
 
     def predict(self, counts: Any) -> NDArray[Any]:
-        return self._machine.predict(self._scaled(counts) @ self._rows.T)
+        return self._machine.predict(self._inputs(counts))
 
     def decision_function(self, counts: Any) -> NDArray[np.float64]:
-        return self._machine.decision_function(self._scaled(counts) @ self._rows.T)
+        return self._machine.decision_function(self._inputs(counts))
 
     def _scaled(self, counts: Any) -> NDArray[np.float64]:
         return self._scaler.transform(counts) / np.sqrt(counts.shape[1])
+
+    def _inputs(self, counts: Any) -> NDArray[np.float64]:
+        return self._scaled(counts) @ self._rows.T if self._kernel == "precomputed" else self._scaled(counts)

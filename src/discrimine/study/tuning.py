@@ -43,7 +43,7 @@ class Training:
         """The distinct rows among the chosen samples, and the weight that each carries."""
         weights = np.bincount(self._row[chosen], self._weight[chosen])
         rows = np.flatnonzero(weights)
-        return rows, weights[rows]
+        return rows, weights[rows].astype(np.float64)
 
     def choose(self, candidates: Sequence[Any], train: Trainer) -> tuple[Any, float]:
         """The best candidate by inner cross-validation, and its score.

@@ -55,7 +55,7 @@ class Scoreboard:
         quote: bool = False,
         folded: bool = False,
     ) -> None:
-        rows = []
+        rows: list[list[Any]] = []
         for dataset in self.datasets:
             quoted = published.BY_DATASET.get(dataset, {}) if quote else {}
             rows.append([self.titles[dataset], *self._cells([dataset], columns, quoted)])
