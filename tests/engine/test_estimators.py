@@ -95,7 +95,7 @@ def test_a_table_must_keep_its_columns(kind):
     model = kind().fit(table, labels)
     assert model.predict(table[["z", "y", "x"]]).tolist() == labels.tolist()
     assert model.explain(table.iloc[0])["count"].sum() == model.transform(table[:1]).sum()
-    with pytest.raises(DataError, match="lacks columns.*: z"):
+    with pytest.raises(DataError, match=r"lacks columns.*: z"):
         model.predict(table[["x", "y"]])
 
 

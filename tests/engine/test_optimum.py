@@ -32,7 +32,7 @@ def test_the_objective_is_the_whole_lps_optimum(seed):
     model = NDPMine(language, min_support=1, max_size=3, nu=nu, scale=scale, normalize=normalize, tol=1e-8)
     model.set_params(fit_intercept=intercept, class_weight="balanced" if balanced else None)
     if intercept and not balanced and nu > 2 * np.mean(signs < 0):
-        with pytest.raises(NoMarginError, match="infeasible.*balanced"):
+        with pytest.raises(NoMarginError, match=r"infeasible.*balanced"):
             model.fit(X, y)
         return
     caps = oracles.caps_for(signs, nu, balanced)

@@ -14,7 +14,7 @@ from discrimine.search.twins import signatures
 
 
 class DDPMine(CoveringClassifier):
-    """Direct mining on presence: find the best pattern for the pool by branch and bound, cover, and repeat.
+    """Direct mining on presence: find the pool's best pattern by branch and bound, cover, and repeat.
 
     It ends when one class remains. A pattern in the same samples as a chosen one is passed over. The bound
     holds for two classes, so more are taken one against the rest. See `CoveringClassifier` for the parameters.
@@ -57,7 +57,7 @@ class BestPattern:
         return ratio(P * N / (P + N) * (p - q) ** 2, P * p * (1 - p) + N * q * (1 - q))
 
     def offer(self, prices: Prices, keys: Floats, sizes: Ints, fetch: Fetch) -> Floats:
-        """Take note of patterns. A descendant would at best lose all samples of one class: that is the bound."""
+        """Take note of patterns, and bound their descendants, which would at best lose one class."""
         scores = np.where(np.isin(keys, self.spent), 0.0, self.fisher(prices.plus, prices.minus))
         if scores.max() > self.threshold:
             ties = np.flatnonzero(scores == scores.max())

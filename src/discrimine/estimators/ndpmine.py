@@ -44,7 +44,7 @@ class NDPMine(PatternClassifier):
     Parameters
     ----------
     patterns : str, Language, or a list of them
-        The pattern languages. "auto" tells them from the samples, and unites "iterative" and "ngram" for events.
+        The languages. "auto" tells them from the samples, and unites "iterative" and "ngram" for events.
     min_support : int, float or "auto"
         The least sum of counts, or that as a fraction of the samples (of the trees, for "subtree").
     max_size : int, None or "auto"
@@ -58,8 +58,9 @@ class NDPMine(PatternClassifier):
     fit_intercept : bool
     class_weight : "balanced", dict or None
     refit : None, "ridge", "wide" or "auto"
-        None keeps the LP's weights. "ridge" fits its patterns again under an L2 penalty. "wide" first adds
-        the patterns whose constraints nearly bind. "auto" is None when `nu` is given, else the better of those two.
+        None keeps the LP's weights. "ridge" fits its patterns again under an L2 penalty that grows with their
+        size. "wide" first adds the patterns whose constraints nearly bind. "auto" is None when `nu` is given,
+        else "ridge" if that is short and as good, else "wide".
     max_patterns : int or None
         The most patterns in the model; a larger solution is pruned and refitted. None means 300 per score
         when `nu` is "auto" or `refit` is "wide", and otherwise no limit.
@@ -211,8 +212,8 @@ class NDPMine(PatternClassifier):
         largest = min(problem.largest_nu for problem in problems)
         if not isinstance(self.nu, str) and self.nu > largest * (1 + 1e-12):
             raise NoMarginError(
-                f"The LP is infeasible: with an intercept, nu={self.nu} may not exceed twice the smallest class's "
-                f"share of the weight, {largest:.4g}. Lower nu, or use class_weight='balanced'."
+                f"The LP is infeasible: with an intercept, nu={self.nu} may not exceed twice the smallest "
+                f"class's share of the weight, {largest:.4g}. Lower nu, or use class_weight='balanced'."
             )
         if self.max_patterns is not None and self.max_patterns < len(problems):
             raise ValueError(

@@ -9,7 +9,7 @@ from discrimine.errors import LimitError
 from discrimine.estimators.inputs import Training
 from discrimine.jit import thread_count
 from discrimine.languages import index_all
-from discrimine.languages.base import NO_SIZE_LIMIT, Corpus, Language, Limits
+from discrimine.languages.base import NO_SIZE_LIMIT, Language, Limits
 from discrimine.search.budget import Budget, absolute_support
 from discrimine.search.deepening import deepen
 from discrimine.search.forest import Forest
@@ -25,8 +25,8 @@ def plant(
     Sets the model's `min_support_` and `max_size_`. Also returns the limits that held "auto" back.
     """
     corpora = index_all(languages, data.X)
-    if model.min_support == "auto":
-        model.min_support_ = _auto_support(corpora[0], int(np.bincount(data.labels).min()))
+    if model.min_support == "auto":  # low enough for a fault that only a few samples show
+        model.min_support_ = 2 + min(len(data.labels) // 2000, int(np.bincount(data.labels).min()) // 20)
     else:
         model.min_support_ = absolute_support(model.min_support, corpora[0].n_units)
     limits = Limits(model.min_support_, size_limit(None if model.max_size == "auto" else model.max_size))
@@ -39,10 +39,3 @@ def plant(
     largest = max(tree.limits.max_size for tree in trees)
     model.max_size_ = None if largest == NO_SIZE_LIMIT else largest
     return Forest(trees), [obstacle for obstacle in obstacles if obstacle]
-
-
-def _auto_support(corpus: Corpus, smallest_class: int) -> int:
-    """Low enough for a fault that only a few samples show. In documents, a habit must recur."""
-    if corpus.n_units > 2 * corpus.n_samples:
-        return max(2, min(math.ceil(corpus.n_units / 100), smallest_class))
-    return 2 + min(corpus.n_samples // 2000, smallest_class // 20)

@@ -12,6 +12,9 @@ from discrimine.search.forest import Forest, Query
 from discrimine.search.pricing import price
 
 STEPS = 6
+SIZE_DISCOUNT = 0.5
+"""Of two patterns that fit alike the smaller generalises better, so gains and features are divided by this
+power of the size."""
 
 
 class Basis(NamedTuple):
@@ -32,12 +35,15 @@ def refit(forest: Forest, basis: Basis, kind: str | None, most: int) -> Score:
         return start
     extra = _runners_up(forest, basis, most - len(start.coef) if kind == "wide" else 0)
     hinge, columns = RoundedHinge(problem), Columns.join([start.columns, extra])
+    discount = columns.sizes**-SIZE_DISCOUNT
+    discount /= np.sqrt(np.mean(discount**2))
     Z, kept = problem.features(columns, np.float32), np.arange(len(columns))
-    coef, intercept = np.append(start.coef, np.zeros(len(extra))), start.intercept
+    Z *= discount[:, None].astype(np.float32)
+    coef, intercept = np.append(start.coef, np.zeros(len(extra))) / discount, start.intercept
     while True:
         coef, intercept, scores = hinge.minimise(Z, coef, intercept, l2=basis.strength, steps=STEPS)
         if len(kept) <= most:
-            return Score(columns.at(kept), coef, intercept)
+            return Score(columns.at(kept), coef * discount[kept], intercept)
         _, root, means, _ = hinge.quadratic(Z, scores)
         left, pruned = _prune(hessian_of(root, basis.strength), coef, max(most, len(kept) * 2 // 3))
         intercept += float(means @ (coef - pruned))
@@ -51,8 +57,8 @@ def _runners_up(forest: Forest, basis: Basis, most: int) -> Columns:
     # Many weights sit at the same cap. Shaking them keeps different patterns from looking alike.
     duals = basis.duals * np.random.default_rng(0).uniform(1, 1 + 1e-6, len(basis.duals))
     weights, scaling, chosen = basis.problem.sample_weights(duals), basis.problem.scaling, basis.score.columns
-    floor = price(chosen.vectors, weights, scaling).gain.max() / 10
-    return forest.search(Query(weights, scaling, most, floor, np.inf, chosen)).columns
+    floor = price(chosen.vectors, weights, scaling).gain.max() / 20
+    return forest.search(Query(weights, scaling, most, floor, np.inf, chosen, SIZE_DISCOUNT)).columns
 
 
 def _prune(hessian: Floats, coef: Floats, most: int) -> tuple[Longs, Floats]:

@@ -1,8 +1,8 @@
 """Choosing ν, the scaling and the refit by cross-validation inside the training data.
 
-Every fold follows the rounded LP down a grid of ν on the one shared forest. The first scaling runs until it
-stops improving. Its rivals are tried only near its best ν, and must win by more than chance. Refits, which
-cost most, are tried last and only there.
+Every fold follows the rounded LP down a grid of ν on the one shared forest. Inner folds are noisy, and always
+taking their best setting does worse than a fixed one. So ν comes from the middle of the plateau around the
+best, and another scaling or a shorter model must earn its place.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,17 +25,16 @@ from discrimine.search.pricing import Scaling, features
 NU_GRID = (0.85, 0.7, 0.55, 0.44, 0.35, 0.27, 0.2, 0.14, 0.09, 0.05, 0.02)
 MOST_PATH_PATTERNS = 240
 """The walk stops here. The exact LP has about a quarter more patterns, and its cost is cubic in them."""
-PATIENCE = 3
-CLEAR_FALL = 0.01
-"""The walk ends after PATIENCE steps without a new best, or one step sooner if it has lost this much."""
 NEGLIGIBLE = 0.002
-"""A larger ν, a readable model and the first scaling each win when they are this close."""
+"""A difference in quality that decides nothing."""
+PLATEAU = 0.6
+"""A ν counts e times less for each such share of a standard error that it falls short of the best."""
 READABLE = 40
-"""Patterns in a score. A longer one has no such claim over a wide one."""
+"""The LP's own patterns are the model if they are this few and as good as a wide refit."""
 BLUR = 0.2
 """A held-out sample counts as right by degrees, over this share of the typical margin, to lessen noise."""
 FEW_ROWS, MANY_ROWS = 1000, 15_000
-"""Rows, times the scores to fit: up to the first there are five folds, then three, then one fifth held out."""
+"""Rows times scores: up to the first there are five folds, then three, then one fifth is held out."""
 
 
 class Choice(NamedTuple):
@@ -92,35 +91,28 @@ class Tuner:
         self, nus: Sequence[float], scalings: Sequence[Scaling], refits: Sequence[str | None]
     ) -> Choice:
         """The best choice among those tried before the deadline."""
-        leaders = self._walk(nus, scalings[0])
-        place = nus.index(leaders[-1].choice.nu)
+        best = self._walk(nus, scalings[0])
         for scaling in scalings[1:]:
-            if leaders[-1].quality < 1 - NEGLIGIBLE and not self.halted():
-                rivals = self._walk(nus[max(0, place - 1) : place + 2], scaling)
-                leaders = rivals if self._beats(rivals[-1], leaders[-1]) else leaders
-        if "wide" not in refits or self.halted():
-            return leaders[-1].choice._replace(refit=refits[0])
-        # More patterns in the refit move the best ν up a little.
-        wide = max(
-            (self._try(t.choice._replace(refit="wide"), t.bases) for t in leaders), key=lambda t: t.quality
-        )
-        if len(refits) == 1:
-            return wide.choice
-        narrow = self._try(leaders[-1].choice._replace(refit=refits[0]), leaders[-1].bases)
-        readable = np.mean([len(basis.score.coef) for basis in narrow.bases]) <= READABLE
-        close = readable and narrow.quality > wide.quality - NEGLIGIBLE
-        return narrow.choice if close or self._beats(narrow, wide) else wide.choice
+            if best.quality < 1 - NEGLIGIBLE and not self.halted():
+                rival = self._walk([best.choice.nu], scaling)
+                lead = rival.quality - best.quality
+                if lead > max(NEGLIGIBLE, 2 * self._error(rival.marks - best.marks)):
+                    best = self._walk(nus, scaling) if len(nus) > 1 else rival
+        choices = [best.choice._replace(refit=kind) for kind in refits]
+        if len(choices) == 1 or self.halted() or np.mean([len(b.score.coef) for b in best.bases]) > READABLE:
+            return choices[-1]
+        short, wide = (self._try(choice, best.bases) for choice in choices)
+        return short.choice if short.quality > wide.quality - NEGLIGIBLE else wide.choice
 
     def halted(self) -> bool:
         return self.budget.seconds_left <= 0 or self.forest.obstacle is not None
 
-    def _beats(self, one: Trial, other: Trial) -> bool:
-        """Whether the lead is more than negligible, and more than its standard error."""
-        lead = one.quality - other.quality
-        return lead > max(NEGLIGIBLE, float(np.linalg.norm(self.costs * (one.marks - other.marks - lead))))
+    def _error(self, marks: Floats) -> float:
+        """The standard error of the marks' weighted mean."""
+        return float(np.linalg.norm(self.costs * (marks - self.costs @ marks)))
 
-    def _walk(self, nus: Sequence[float], scaling: Scaling) -> list[Trial]:
-        """Go down the grid while that pays. Returns the best trial, after the one before it if there is one."""
+    def _walk(self, nus: Sequence[float], scaling: Scaling) -> Trial:
+        """Go down the grid until the quality clearly falls, and return the middle of its plateau."""
         problems = [problem for train, _ in self.splits for problem in self.task.problems(train, scaling)]
         paths = self.budget.map(partial(Path, self.forest), problems)
         most = min(MOST_PATH_PATTERNS, 30 + 3 * self.most_patterns)
@@ -131,11 +123,13 @@ class Tuner:
             )
             trials.append(self._try(Choice(nu, scaling, None), [path.basis for path in paths]))
             qualities = np.array([trial.quality for trial in trials])
-            waited = step - qualities.argmax() + (qualities[-1] < qualities.max() - CLEAR_FALL)
-            if not any(reached) or waited >= PATIENCE or qualities[-1] > 1 - NEGLIGIBLE or self.halted():
+            peak, error = qualities.argmax(), self._error(trials[qualities.argmax()].marks)
+            fallen = step > peak + 1 and qualities[-1] < min(qualities[peak] - error, qualities[-2])
+            if fallen or not any(reached) or qualities[-1] > 1 - NEGLIGIBLE or self.halted():
                 break
-        best = int(np.argmax(qualities >= qualities.max() - NEGLIGIBLE))
-        return trials[max(0, best - 1) : best + 1]
+        weights = np.exp((qualities - qualities[peak]) / (PLATEAU * error + NEGLIGIBLE / 4))
+        middle = round(np.average(np.arange(len(trials)), weights=weights))
+        return trials[middle if qualities[middle] >= qualities[peak] - error else peak]
 
     def _try(self, choice: Choice, bases: list[Basis]) -> Trial:
         def finish(basis: Basis) -> Score:

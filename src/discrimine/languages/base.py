@@ -34,7 +34,7 @@ class Limits(NamedTuple):
 
 
 class Vectors(NamedTuple):
-    """Sparse count vectors. Vector k is entries `starts[k]:starts[k + 1]`, by rising sample, without zeros."""
+    """Sparse counts. Vector k is entries `starts[k]:starts[k + 1]`, by rising sample, without zeros."""
 
     starts: Longs
     samples: Ints
@@ -89,11 +89,15 @@ class Corpus(ABC):
 
     @abstractmethod
     def extend(self, batch: Batch, nodes: Ints, limits: Limits) -> Children:
-        """Find and count the children, within `limits`, of the given nodes (rising indices into the batch)."""
+        """Find and count the children, within `limits`, of `nodes` (rising indices into the batch)."""
 
     @abstractmethod
     def follow(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Any:
         """Build the `matches` of a batch made of the given children: some of `extend`'s, in its order."""
+
+    def effort(self, children: Children) -> int:
+        """The work that finding these children took, in matches of a sequence pattern."""
+        return int(children.support.sum())
 
     def descend(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Batch:
         """The batch made of the given children."""

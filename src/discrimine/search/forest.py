@@ -30,6 +30,8 @@ class Query:
     """The tree grows only where a pattern could gain more than this."""
     known: Columns = field(default_factory=Columns.none)
     """Not to be brought back, and nor are patterns that the weights cannot tell from these."""
+    size_discount: float = 0.0
+    """Patterns are ranked by their gain over this power of their size."""
     sieve: Sieve | None = None
     gamma: float = 0.0
     """With a sieve, a lower bound on the LP's optimum: what cannot reach it is forgotten."""
@@ -56,6 +58,8 @@ class _Ranking:
         gains = prices.gain
         self.best = max(self.best, float(gains.max()))
         self.threshold = max(self.threshold, self.best)
+        if self.query.size_discount:
+            gains /= np.maximum(sizes, 1) ** self.query.size_discount
         ids = np.flatnonzero(gains > self.floor)
         if len(ids) > (enough := 8 * (self.query.most + len(self.known))):
             ids = ids[gains[ids] >= np.partition(gains[ids], -enough)[-enough]]

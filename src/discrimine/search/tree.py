@@ -71,7 +71,7 @@ class Tree:
         self.language, self.corpus, self.limits, self.budget = language, corpus, limits, budget
         self.root = corpus.root()
         self.work = 0
-        """Matches, vector entries and nodes made so far: a measure of time that is the same on any machine."""
+        """Matches, vector entries and nodes made so far: a measure of time that any machine agrees on."""
         self.nodes = Nodes(self.root.codes.shape[2])
         self._load = float(FIRST_LOAD)
         self._origins: dict[int, Origin] = {}
@@ -196,7 +196,7 @@ class Tree:
         """Have new children judged, hold them if there is room, and link those that may have children."""
         children, parents = visit.children, visit.ids[visit.children.parent]
         self.work += (
-            int(children.support.sum()) + 2 * len(children.vectors.samples) + NODE_WORK * len(parents)
+            self.corpus.effort(children) + 2 * len(children.vectors.samples) + NODE_WORK * len(parents)
         )
         ids, bounds = np.full(len(parents), NOT_HELD), np.full(len(parents), np.inf)
         holding = parents != NOT_HELD
