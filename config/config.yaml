@@ -74,6 +74,15 @@ experiments:
     datasets: [authors]
     nu: 0.3
 
+# The GA/KNN paper's experiments.
+gaknn:
+  splits: 30
+  extra_splits: 10
+  train_rows: 508
+  harder: [chess, splice, breast_cancer, digits]
+  itemset_size: 2
+  search: {population: 20, generations: 15, crossover: 0.9, mutation: 0.01}
+
 report:
   resamples: 2000
   top_patterns: 6

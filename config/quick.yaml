@@ -24,5 +24,12 @@ experiments:
     datasets: [authors]
     trees: {max_size: 4}
 
+gaknn:
+  splits: 2
+  extra_splits: 2
+  train_rows: 100
+  harder: []
+  itemset_size: 1
+
 report:
   resamples: 500

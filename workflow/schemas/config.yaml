@@ -63,6 +63,23 @@ properties:
       overparsing: {$ref: "#/$defs/count"}
       function_words: {type: boolean}
       shard_size: {$ref: "#/$defs/count"}
+  gaknn:
+    type: object
+    additionalProperties: false
+    properties:
+      splits: {type: integer, minimum: 2}
+      extra_splits: {type: integer, minimum: 2}
+      train_rows: {type: integer, minimum: 50, maximum: 4062}
+      harder: {type: array, uniqueItems: true, items: {enum: [chess, splice, breast_cancer, digits]}}
+      itemset_size: {$ref: "#/$defs/count"}
+      search:
+        type: object
+        additionalProperties: false
+        properties:
+          population: {type: integer, minimum: 2}
+          generations: {$ref: "#/$defs/count"}
+          crossover: {type: number, minimum: 0, maximum: 1}
+          mutation: {type: number, minimum: 0, maximum: 1}
   svm:
     type: object
     additionalProperties: false

@@ -14,11 +14,12 @@ from discrimine.genetic.kernels import Ints
 WEIGHT_BITS = 4
 KEPT_SCALE, DROPPED_SCALE = 2.0, 0.5
 """Phase 2's factors on the columns that phase 1 kept and dropped."""
-PATIENCE = 8
-MOST_GENERATIONS = 40
-PROGRESS = 0.005
 FLIPS = 1.5
+"""Bits that mutate per child, unless a rate is given."""
+PATIENCE = 5
+PROGRESS = 0.03
 """Without a set number of generations, a phase ends after PATIENCE of them that gain less than PROGRESS."""
+MOST_GENERATIONS = 40
 
 
 class Score(NamedTuple):

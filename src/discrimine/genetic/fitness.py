@@ -10,9 +10,13 @@ from discrimine.genetic.genome import Candidates
 from discrimine.genetic.neighbours import Neighbours
 
 SHARPNESS = 8.0
-CUSHION = 0.1
-RELATIVE = 0.01
-ABSOLUTE = 0.0005
+"""The slope of the sigmoid that turns a margin into a loss."""
+DISTANCE_SHARE = 0.15
+"""How much a row's own distances damp its margin, so that a lonely row does not look certain."""
+VOTE_MARGIN = 0.25
+"""The margin of a row whose distances tie but whose vote is unanimous."""
+RELATIVE_COST, ABSOLUTE_COST = 0.003, 0.0001
+"""A column must cut the loss by this share, and by this much more, to earn its place."""
 
 
 @dataclass
@@ -39,9 +43,8 @@ class Fitness:
         if (ks % 2 == 0).any():
             rival = np.array([lists[:, (k - 1) // 2] for lists, k in zip(nearest, ks, strict=True)])
         right = last[:, 0] < rival[:, 1]
-        lost = last[:, 1] < rival[:, 0]
-        if len(self.rows.bounds) > 3:
-            lost &= (ks == 1)[:, None]  # several other classes may split their majority
+        # Several other classes may split their majority, so only a single one is sure to win.
+        lost = (last[:, 1] < rival[:, 0]) & (len(self.rows.bounds) == 3)
         unsettled = ~(right | lost)
         margins = self._margins(last, weights) if self.margin else None
         for i in np.flatnonzero(unsettled.any(axis=1)):
@@ -52,21 +55,21 @@ class Fitness:
             if margins is not None:
                 # Where distances tie, as between equal rows, only the vote tells good from bad.
                 tied = last[i, 0, rows] == last[i, 1, rows]
-                margins[i, rows[tied]] = TIE * (2 * shares[tied, labels[tied]] - 1)
+                margins[i, rows[tied]] = VOTE_MARGIN * (2 * shares[tied, labels[tied]] - 1)
         errors = (~right).mean(axis=1)
         losses = (
             errors if margins is None else (1 / (1 + np.exp(SHARPNESS * margins))).mean(axis=1, dtype=float)
         )
-        return losses + self.parsimony * candidates.n_features * (RELATIVE * losses + ABSOLUTE), errors
+        return losses + self.parsimony * candidates.n_features * (
+            RELATIVE_COST * losses + ABSOLUTE_COST
+        ), errors
 
     def _margins(self, nearest: NDArray[np.float32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
-        """From -1 to 1: how much nearer a row's own class is than the others."""
+        """How much nearer a row's own class is than the others."""
         hit, miss = np.minimum(nearest, np.float32(1e36)).transpose(1, 0, 2)
-        cushion = CUSHION * (weights * self.typical).sum(axis=2).mean(axis=1) + np.float32(1e-30)
-        return (miss - hit) / (miss + hit + cushion[:, None])
-
-
-TIE = 0.25
+        # As in a support vector machine, the 2-norm favours evidence that several columns share.
+        norm = np.sqrt(np.square(weights * self.typical).sum(axis=2)).mean(axis=1) + np.float32(1e-30)
+        return (miss - hit) / (DISTANCE_SHARE * (miss + hit) + norm[:, None])
 
 
 def _typical_differences(rows: Neighbours) -> NDArray[np.float32]:

@@ -1,0 +1,1 @@
+"""The experiments of the GA/KNN paper, and their section of the report."""
