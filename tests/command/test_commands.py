@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -195,6 +196,19 @@ def test_every_kind_of_sample_with_three_classes(runs, run, kind):
     assert 'data-rows="0' in Path("p.html").read_text()
     if kind != "items":  # a list of events also serves as a set
         assert "events" in run("predict", "m.json", "new.jsonl", fails=True).stderr
+
+
+def test_text_is_parsed_for_predict_as_it_was_for_fit(runs, run, monkeypatch):
+    def parse(data, function_words=False, **_):
+        trees = [[f"(S (DT ({text.split()[0]})))" if function_words else "(S (DT))"] for text in data.X]
+        return replace(data, X=trees, kind="trees")
+
+    monkeypatch.setattr("discrimine.io.texts.parse_dataset", parse)
+    save_records(
+        "t.jsonl", [{"label": word, "text": f"{word} cat {k}."} for k in range(6) for word in ("A", "The")]
+    )
+    run("fit", "t.jsonl", "-o", "m.json", "--function-words", *QUICK)
+    assert table_of(run("predict", "m.json", "t.jsonl"))["prediction"].tolist() == ["A", "The"] * 6
 
 
 def test_a_model_fitted_on_integers_in_python_reads_files(runs, run):

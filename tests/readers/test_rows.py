@@ -134,6 +134,8 @@ def test_a_first_row_that_is_a_sample_is_not_taken_for_the_header(save):
     path = save("iris.data", "5.1,3.5,setosa\n4.9,3.0,setosa\n7.0,3.2,versicolor\n")
     with pytest.raises(DataError, match="header=False"):
         read_dataset(path, label_column=3)
+    with pytest.warns(DataWarning, match="header=False"):
+        read_dataset(path)
     assert read_dataset(path, label_column=3, header=False).X["column1"].tolist() == [5.1, 4.9, 7.0]
 
 

@@ -40,6 +40,12 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Draft:
         used = [column for column in sheet.frame.columns if column not in (label, group, name, time)]
         if not used:
             raise sheet.source.error(f"there is no column of events or features, only {sheet.column_list}.")
+        if (
+            options.labelled is None
+            and options.header
+            and not (label or name or options.labels or sheet.typed)
+        ):
+            sheet.source.warn(f"no column is named 'label' or 'id', so there are no labels. {NO_HEADER}")
         X = cells.features(sheet, used, options)
     else:
         X = _samples(sheet, held, kind, options)
