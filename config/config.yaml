@@ -27,7 +27,7 @@ datasets:
 # The paper gives min_support (θ) and coverage (δ) for events and trees. It states no size limit.
 spaces:
   events: {patterns: iterative, min_support: 0.05, max_size: 3, coverage: 10}
-  trees: {patterns: subtree, min_support: 0.01, max_size: 8, coverage: 20}
+  trees: {patterns: subtree, min_support: 0.01, max_size: 6, coverage: 20}
   graphs: {patterns: subgraph, min_support: 0.05, max_size: 8, coverage: 10}
   items: {patterns: itemset, min_support: 0.05, max_size: 3, coverage: 10}
   table: {patterns: itemset, min_support: 0.05, max_size: 3, coverage: 10}
@@ -58,11 +58,11 @@ experiments:
   timing:
     datasets: [schedule, authors]
     nu: 0.4
-    repeats: 3
+    repeats: 2
     time_limit: 20
     max_memory_mb: 1000
     events: {min_support: [0.8, 0.4, 0.2, 0.1, 0.05, 0.02], max_size: 4}
-    trees: {min_support: [0.1, 0.05, 0.02, 0.01, 0.005], max_size: null}
+    trees: {min_support: [0.1, 0.05, 0.02, 0.01, 0.005, 0.0025], max_size: null}
   memory:
     datasets: [schedule, authors]
     nu: 0.4

@@ -14,6 +14,7 @@ from discrimine.errors import DataError
 from discrimine.io.datasets import Dataset, write_dataset
 from discrimine.study.baselines import NgramLogistic, count_productions
 from discrimine.study.costs import measure_timing
+from discrimine.study.counting import FrequentPatterns, count_all
 from discrimine.study.gather import gather
 from discrimine.study.hardness import svm_margin
 from discrimine.study.methods import METHODS
@@ -143,6 +144,15 @@ def test_the_logistic_baseline_takes_three_classes():
 def test_productions_hold_all_children_in_order():
     counted = count_productions([["(S (NP (DT the) (NN cat)) (VP))", "(NP (DT) (NN))"], [], ["(X)"]])
     assert counted == [Counter({"S NP VP": 1, "NP DT NN": 2, "DT": 2, "NN": 2, "VP": 1}), {}, {"X": 1}]
+
+
+def test_the_searchs_counts_are_those_of_the_listed_patterns():
+    X, _ = toy_data("trees")
+    found, listed = (
+        count_all(X, "subtree", 2, 3),
+        FrequentPatterns(X, "subtree", min_support=2, max_size=3).count(X),
+    )
+    assert sorted(found.T.toarray().tolist()) == sorted(listed.T.toarray().tolist()) != []
 
 
 def test_the_margin_is_half_the_gap_between_the_classes():

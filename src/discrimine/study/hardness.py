@@ -12,7 +12,7 @@ from discrimine.errors import DataError, NoMarginError
 from discrimine.estimators.ndpmine import NDPMine
 from discrimine.io.datasets import read_dataset
 from discrimine.study.artifacts import read_table
-from discrimine.study.counting import FrequentPatterns
+from discrimine.study.counting import count_all
 from discrimine.study.methods import METHODS, SPACE
 from discrimine.study.split import splits_of
 
@@ -33,12 +33,14 @@ def measure_hardness(
     """Without `nu`, only the margins are wanted: they pick the hardest dataset for Figure 2."""
     dataset = read_dataset(data)
     limits = {name: space[name] for name in SPACE}
+    if limits["max_size"] == "auto":
+        raise DataError("A margin over all frequent patterns needs a fixed max_size in `spaces`, or null.")
     rows = []
     for fold, (train, _) in enumerate(splits_of(read_table(folds), protocol)):
         training = dataset.take(train)
         row = {
             "fold": fold,
-            "margin": svm_margin(FrequentPatterns(training.X, **limits).count(training.X), training.y),
+            "margin": svm_margin(count_all(training.X, **limits), training.y),
         }
         chosen = np.nan
         if nu:

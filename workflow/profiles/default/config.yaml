@@ -5,3 +5,5 @@
 rerun-incomplete: true
 # The last line of a failed job's log names the cause.
 show-failed-logs: true
+# The default starts an integer solver before every job, which takes longer than it saves with jobs this short.
+scheduler: greedy
