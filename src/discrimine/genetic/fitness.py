@@ -13,6 +13,8 @@ SHARPNESS = 8.0
 """The slope of the sigmoid that turns a margin into a loss."""
 DISTANCE_SHARE = 0.15
 """How much a row's own distances damp its margin, so that a lonely row does not look certain."""
+MEASUREMENT_NOISE = 4.0
+"""Measurements are noisy where categories are exact, so they must part the classes by this much more."""
 VOTE_MARGIN = 0.25
 """The margin of a row whose distances tie but whose vote is unanimous."""
 RELATIVE_COST, ABSOLUTE_COST = 0.003, 0.0001
@@ -73,11 +75,13 @@ class Fitness:
 
 
 def _typical_differences(rows: Neighbours) -> NDArray[np.float32]:
-    """Per slot, the mean squared difference of two rows."""
+    """Per slot, the unit of a margin: the mean squared difference of two rows, and more for measurements."""
     other = rows.points[np.random.default_rng(0).permutation(len(rows.points))]
     squares = np.square(rows.points - other)
     squares[:, : rows.n_coded] = squares[:, : rows.n_coded] > 0
-    return np.minimum(squares, 16).mean(axis=0)
+    typical = np.minimum(squares, 16).mean(axis=0)
+    typical[rows.n_coded :] *= MEASUREMENT_NOISE
+    return typical
 
 
 def relevance(rows: Neighbours, encoding: Encoding) -> NDArray[np.float64]:

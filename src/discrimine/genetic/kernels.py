@@ -2,8 +2,8 @@
 
 `values` is slots x rows: first `n_coded` slots of category codes, then measurements. Rows are sorted by
 class, and class c is `bounds[c]:bounds[c + 1]`. Distances are squared, in float32, and summed in slot order
-on every path, so that all paths see the same ties. Inner loops run from 0 over slices: only then does numba
-know that no index is negative, and emit vector instructions.
+on every path, so that all paths see the same ties. Inner loops count in unsigned integers: only then does
+numba know that no index is negative, and emit vector instructions.
 """
 
 import numpy as np
@@ -14,82 +14,97 @@ from discrimine.jit import kernel
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
 FAR = np.float32(np.inf)
+Bits = NDArray[np.uint32]
+Index = np.uint64
 ZERO = np.float32(0)
 LANES = 32
 """Rows are padded to a multiple of this, which spares each vector loop its slow scalar remainder."""
 
 
 @kernel
-def _next_slot(weights: Floats, slot: int, end: int) -> tuple[int, np.float32, int]:
-    """The next slot in use, its weight, and where to go on. Past the last one, any slot at weight 0."""
-    while slot < end and weights[slot] == 0:
-        slot += 1
-    if slot < end:
-        return slot, weights[slot], slot + 1
-    return 0, ZERO, end
+def _in_use(vector: Floats, n_coded: int) -> tuple[Ints, Floats]:
+    """The slots that have a weight, and those weights. Each kind is filled up to fours at weight 0."""
+    slots, weights = np.empty(len(vector) + 6, np.int64), np.empty(len(vector) + 6, np.float32)
+    count = 0
+    for slot in range(len(vector)):
+        if vector[slot] != 0:
+            slots[count], weights[count] = slot, vector[slot]
+            count += 1
+        while count % 4 and (slot == n_coded - 1 or slot == len(vector) - 1):
+            slots[count], weights[count] = slot, 0
+            count += 1
+    return slots[:count], weights[:count]
 
 
 @kernel
 def _distances(
-    values: Floats, n_coded: int, weights: Floats, point: Floats, start: int, stop: int, distances: Floats
+    values: Floats,
+    n_coded: int,
+    slots: Ints,
+    weights: Floats,
+    points: Floats,
+    row: int,
+    start: int,
+    stop: int,
+    out: Floats,
 ) -> None:
-    """From `point` to the rows `start:stop`. Four slots a pass save three in four loads and stores."""
-    out = distances[start:stop]
-    for i in range(len(out)):
+    """From `points[row]` to the rows `start:stop`. Four slots a pass save three in four loads and stores."""
+    for i in range(Index(start), Index(stop)):
         out[i] = 0
-    slot = np.int64(0)
-    while slot < len(weights):
-        coded = slot < n_coded
-        end = n_coded if coded else len(weights)
-        a, wa, slot = _next_slot(weights, slot, end)
-        b, wb, slot = _next_slot(weights, slot, end)
-        c, wc, slot = _next_slot(weights, slot, end)
-        d, wd, slot = _next_slot(weights, slot, end)
-        if wa == 0:
-            continue
-        xa, xb, xc, xd = values[a][start:], values[b][start:], values[c][start:], values[d][start:]
-        pa, pb, pc, pd = point[a], point[b], point[c], point[d]
-        if coded:
-            for i in range(len(out)):
-                total = out[i] + (wa if xa[i] != pa else ZERO) + (wb if xb[i] != pb else ZERO)
-                out[i] = total + (wc if xc[i] != pc else ZERO) + (wd if xd[i] != pd else ZERO)
+    for first in range(0, len(slots), 4):
+        a, b, c, d = slots[first], slots[first + 1], slots[first + 2], slots[first + 3]
+        wa, wb, wc, wd = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
+        pa, pb, pc, pd = points[row, a], points[row, b], points[row, c], points[row, d]
+        if a < n_coded:
+            for i in range(Index(start), Index(stop)):
+                total = out[i] + (wa if values[a, i] != pa else ZERO) + (wb if values[b, i] != pb else ZERO)
+                out[i] = total + (wc if values[c, i] != pc else ZERO) + (wd if values[d, i] != pd else ZERO)
         else:
-            for i in range(len(out)):
-                da, db, dc, dd = xa[i] - pa, xb[i] - pb, xc[i] - pc, xd[i] - pd
+            for i in range(Index(start), Index(stop)):
+                da, db, dc, dd = values[a, i] - pa, values[b, i] - pb, values[c, i] - pc, values[d, i] - pd
                 out[i] = out[i] + wa * (da * da) + wb * (db * db) + wc * (dc * dc) + wd * (dd * dd)
 
 
 @kernel
-def _exclude(distances: Floats, groups: Ints, group: int) -> None:
-    for i in range(len(groups)):
+def _exclude(distances: Floats, groups: Ints, group: int, start: int) -> None:
+    for i in range(Index(start), Index(len(groups))):
         distances[i] = FAR if groups[i] == group else distances[i]
 
 
 @kernel
-def _keep_smallest(distances: Floats, smallest: Floats) -> None:
-    """Merge distances into one sorted list of fixed length."""
+def _keep_smallest(bits: Bits, start: int, stop: int, smallest: Bits) -> None:
+    """Merge the distances `start:stop` into one sorted list of fixed length, a distinct value at a time.
+
+    Both are read as integers, which have the same order as floats from 0 up, and whose minimum vectorises.
+    """
     last = len(smallest) - 1
-    limit = smallest[last]
-    for i in range(len(distances)):
-        if distances[i] < limit:
-            value = distances[i]
-            for place in range(last):
-                held = smallest[place]
-                smallest[place] = min(held, value)
-                value = max(held, value)
-            smallest[last] = limit = value
+    floor = np.uint32(0)
+    for taken in range(last + 1):
+        step = np.uint32(0xFFFFFFFF)
+        for i in range(Index(start), Index(stop)):
+            step = min(step, np.uint32(bits[i] - floor))  # values below the floor wrap around
+        if floor + step >= smallest[last]:
+            return
+        least, copies = np.uint32(floor + step), np.uint32(1)
+        if taken < last:
+            copies = np.uint32(0)
+            for i in range(Index(start), Index(stop)):
+                copies = np.uint32(copies + (bits[i] == least))
+        for _ in range(min(copies, last + 1)):
+            value = least
+            for place in range(last + 1):
+                smallest[place], value = min(smallest[place], value), max(smallest[place], value)
+        floor = np.uint32(least + 1)
 
 
 @kernel
-def _offer(distances: Floats, nearest: Floats, start: int, stop: int) -> None:
-    """Merge one distance into the sorted list (a column) of each row in `start:stop`. Spoils `distances`."""
-    offered = distances[start:stop]
-    for place in range(len(nearest)):
-        held = nearest[place][start:stop]
-        for i in range(len(offered)):
-            old, new = held[i], offered[i]
-            held[i] = new if new < old else old
-            offered[i] = old if new < old else new
+def _offer(distances: Floats, nearest: Floats, side: int, start: int, stop: int) -> None:
+    """Merge one distance into the sorted list of each row in `start:stop`. Spoils `distances`."""
+    for place in range(nearest.shape[1]):
+        for i in range(Index(start), Index(stop)):
+            old, new = nearest[side, place, i], distances[i]
+            nearest[side, place, i] = new if new < old else old
+            distances[i] = old if old > new else new
 
 
 @kernel
@@ -100,6 +115,7 @@ def scan_pairs(
     labels: Ints,
     bounds: Ints,
     groups: Ints,
+    grouped: bool,
     weights: Floats,
     start: int,
     stop: int,
@@ -114,22 +130,29 @@ def scan_pairs(
     symmetric = len(weights) == 1
     distances = np.empty(values.shape[1], np.float32)
     own = np.empty(depth, np.float32)
+    bits, own_bits = distances.view(np.uint32), own.view(np.uint32)
+    slots, vector = _in_use(weights[0], n_coded)
     for row in range(start, stop):
         label = labels[row]
         first = row + 1 if symmetric else 0
         begin, end = max(first, bounds[label]), bounds[label + 1]
-        vector = weights[0 if symmetric else label]
-        _distances(values, n_coded, vector, points[row], first - first % LANES, len(distances), distances)
-        _exclude(distances[first:n], groups[first:], groups[row])
+        if not symmetric:
+            slots, vector = _in_use(weights[label], n_coded)
+        _distances(
+            values, n_coded, slots, vector, points, row, first - first % LANES, len(distances), distances
+        )
+        distances[row] = FAR
+        if grouped:
+            _exclude(distances, groups, groups[row], first)
         for side in range(2 if symmetric else 0):
             for place in range(depth):
                 own[place] = nearest[side, place, row]
-            _keep_smallest(distances[end:n] if side else distances[begin:end], own)
+            _keep_smallest(bits, end if side else begin, n if side else end, own_bits)
             for place in range(depth):
                 nearest[side, place, row] = own[place]
-        _offer(distances, nearest[1], first, begin)
-        _offer(distances, nearest[0], begin, end)
-        _offer(distances, nearest[1], end, n)
+        for side, low, high in ((1, first, begin), (0, begin, end), (1, end, n)):
+            if low < high:
+                _offer(distances, nearest, side, low, high)
 
 
 @kernel
@@ -138,7 +161,7 @@ def _tally(distances: Floats, bounds: Ints, k: int, shares: NDArray[np.float64])
     smallest = np.empty(k, np.float32)
     for place in range(k):
         smallest[place] = FAR
-    _keep_smallest(distances, smallest)
+    _keep_smallest(distances.view(np.uint32), bounds[0], bounds[-1], smallest.view(np.uint32))
     while k > 1 and smallest[k - 1] == FAR:
         k -= 1
     radius = smallest[k - 1]
@@ -189,8 +212,9 @@ def vote(
     for i in range(len(points)):
         for label in range(len(weights)):
             start, stop = (bounds[label], bounds[label + 1]) if len(weights) > 1 else (0, len(distances))
-            _distances(values, n_coded, weights[label], points[i], start, stop, distances)
-        _exclude(distances, groups, point_groups[i])
+            slots, vector = _in_use(weights[label], n_coded)
+            _distances(values, n_coded, slots, vector, points, i, start, stop, distances)
+        _exclude(distances, groups, point_groups[i], bounds[0])
         used = _tally(distances[: len(groups)], bounds, k, shares[i])
     return used
 
@@ -243,8 +267,8 @@ def minimal_masks(
 def scan_masks(chunks: NDArray[np.uint8], offsets: Ints, weights: Floats, nearest: Floats) -> None:
     """`scan_pairs` at depth 1, from the bytes of the minimal masks, for LANES weight vectors at once.
 
-    `chunks` is masks x at least 4 bytes, `weights` is bits x LANES, `nearest` is lists x LANES. Weights of coded slots
-    are small multiples of a half, so their sums are exact in any order.
+    `chunks` is masks x at least 4 bytes, `weights` is bits x LANES, `nearest` is lists x LANES. Weights of
+    coded slots are small multiples of a half, so their sums are exact in any order.
     """
     sums = np.empty((chunks.shape[1], 256, LANES), np.float32)
     for chunk in range(len(sums)):

@@ -27,6 +27,7 @@ class Neighbours:
         self.points = np.ascontiguousarray(points[self.order])
         self.labels = labels[self.order]
         self.groups = self.order if groups is None else groups[self.order]
+        self.grouped = groups is not None and bool(np.bincount(groups).max() > 1)
         self.bounds = np.searchsorted(self.labels, np.arange(labels.max() + 2))
         self.n_coded = n_coded
         self.threads = threads
@@ -95,7 +96,7 @@ class Neighbours:
         nearest = np.full((2, depth, len(self.labels)), np.inf, np.float32)
         rows = self.values, self.points, self.n_coded, self.labels, self.bounds, self.groups
         for part in self._parts(len(self.labels)):
-            kernels.scan_pairs(*rows, weights, part.start, part.stop, nearest)
+            kernels.scan_pairs(*rows, self.grouped, weights, part.start, part.stop, nearest)
         return nearest
 
     def _vote(

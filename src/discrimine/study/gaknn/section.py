@@ -44,7 +44,7 @@ def write_section(
         Section("gaknn", "GA/KNN: choosing and weighting the columns of a table"), resamples, seed
     )
     writer.section.text(
-        f"Mushroom is split at random {mushroom['split'].nunique()} times, and all methods see the same splits. "
+        f"Mushroom is split at random {mushroom['split'].nunique()} times, alike for all methods. "
         "Figures are means, with 95% bootstrap intervals over splits and the paper's figure in brackets. "
         "The splits share rows, so the intervals speak of these tables and not of new data."
     )
@@ -102,7 +102,7 @@ class Writer:
         self.section.heading("Convergence")
         self.section.table(
             "gaknn_table1",
-            "The paper's Table 1: generations until the leave-one-out error is 0. The first generation is the "
+            "The paper's Table 1: generations until the leave-one-out error is 0. Generation 1 is the "
             f"random one, and a run that never gets there counts as {last + 1}. Random search draws as many "
             "weight vectors. Ordinal distance numbers each column's categories alphabetically.",
             ["Distance", "Strategy", "Mean generations", "Median", "Runs that reach 0"],
@@ -131,16 +131,16 @@ class Writer:
         self.section.heading("Mushroom")
         self.section.table(
             "gaknn_table2",
-            "The paper's Table 2, under overlap distance. Training error is leave-one-out. The paper's figures "
-            "for the two-phase GA are the mean of its three sets. One row picks among the eight fittest sets "
+            "The paper's Table 2, under overlap distance. Training error is leave-one-out. The paper's "
+            "two-phase figures are the mean of its three sets. One row picks among the eight fittest sets "
             "by their test error, as the paper did: that is no estimate of the error on new rows.",
             columns,
             rows(NEIGHBOURS),
         )
         self.section.table(
             "gaknn_table3",
-            "The paper's Table 3, with forward selection and NDPMine on the same splits. The Gaussian classifier "
-            "and the network (20 hidden units) read one indicator per category.",
+            "The paper's Table 3, with forward selection and NDPMine on the same splits. The Gaussian "
+            "classifier and the network (20 hidden units) read one indicator per category.",
             columns,
             [*rows({"default": NEIGHBOURS["default"], **OTHERS}), *regal],
         )
@@ -191,8 +191,8 @@ class Writer:
         self.section.heading("Harder tables")
         self.section.table(
             "gaknn_harder",
-            f"Test error over {results['split'].nunique()} splits. Training rows: {sizes}. The network gets at "
-            "most 300.",
+            f"Test error over {results['split'].nunique()} splits. Training rows: {sizes}. "
+            "The network gets at most 300.",
             ["Method", *((name, title) for name in tables for title in ("Error (%)", "Columns"))],
             rows,
         )
@@ -201,10 +201,10 @@ class Writer:
         self.section.heading("The paper's future directions")
         self.section.table(
             "gaknn_ideas",
-            f"Test error (%) of GAKNN's defaults over {results['split'].nunique()} splits. In signatures each "
-            "class is narrow in columns of its own. In cars the class follows the region of 120 brands, and a "
-            "second hierarchy is a decoy. Mushroom gets hierarchies of colours and odours, written for this "
-            "study with the table's well-known link between smell and poison in view.",
+            f"Test error (%) of GAKNN's defaults over {results['split'].nunique()} splits. In signatures "
+            "each class is narrow in its own columns. In cars the class follows the region of 120 brands, "
+            "and a second hierarchy is a decoy. Mushroom gets hierarchies of colours and odours, written "
+            "for this study knowing the link between smell and poison.",
             ["Idea", "Data", "Without", "With", "Gain"],
             [
                 [
