@@ -136,6 +136,15 @@ def test_tuning_never_tests_a_group_that_it_trained_on():
     assert seen == [set()] * 6
 
 
+def test_tuning_passes_over_a_cost_at_which_libsvm_does_not_converge(monkeypatch):
+    counts = np.random.default_rng(0).poisson(3, (300, 6))
+    y = counts[:, 0] > counts[:, 1]
+    assert PatternSVM([0.001, 1000], False, 0).fit(counts, y, None).cost_ == 1000
+    monkeypatch.setattr("discrimine.study.svm.FEWEST_STEPS", 1)
+    monkeypatch.setattr("discrimine.study.svm.STEPS_PER_ROW", 0)
+    assert PatternSVM([0.001, 1000], False, 0).fit(counts, y, None).cost_ == 0.001
+
+
 def test_the_logistic_baseline_takes_three_classes():
     X, y = [[letter, "x", letter] for letter in "abc" * 10], list("abc" * 10)
     assert NgramLogistic().fit(X, y).predict([["c"], ["a"], ["b"]]).tolist() == ["c", "a", "b"]

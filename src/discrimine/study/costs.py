@@ -15,9 +15,10 @@ from sklearn.exceptions import ConvergenceWarning
 from discrimine.errors import LimitError
 from discrimine.estimators.ndpmine import NDPMine
 from discrimine.estimators.softmine import SoftMine
-from discrimine.io.datasets import Dataset, read_dataset
+from discrimine.io.datasets import Dataset
 from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
+from discrimine.study.prepare import read_prepared
 from discrimine.study.warmup import warm_up
 
 logger = logging.getLogger(__name__)
@@ -92,7 +93,7 @@ def _hardest(
 ) -> tuple[Dataset, dict[str, Any]]:
     means = [read_table(path)["margin"].mean() for path in margins]
     at = means.index(min(means)) if means else 0
-    return read_dataset(data[at]), tasks[at]
+    return read_prepared(data[at]), tasks[at]
 
 
 def _repeat(estimator: Any, dataset: Dataset, repeats: int, limit: float) -> list[dict[str, Any]]:

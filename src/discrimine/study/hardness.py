@@ -10,10 +10,10 @@ from sklearn.svm import SVC
 
 from discrimine.errors import DataError, NoMarginError
 from discrimine.estimators.ndpmine import NDPMine
-from discrimine.io.datasets import read_dataset
 from discrimine.study.artifacts import read_table
 from discrimine.study.counting import count_all
 from discrimine.study.methods import METHODS, SPACE
+from discrimine.study.prepare import read_prepared
 from discrimine.study.split import splits_of
 
 BLOCK = 4096
@@ -31,7 +31,7 @@ def measure_hardness(
     nu: float | None,
 ) -> None:
     """Without `nu`, only the margins are wanted: they pick the hardest dataset for Figure 2."""
-    dataset = read_dataset(data)
+    dataset = read_prepared(data)
     limits = {name: space[name] for name in SPACE}
     if limits["max_size"] == "auto":
         raise DataError("A margin over all frequent patterns needs a fixed max_size in `spaces`, or null.")

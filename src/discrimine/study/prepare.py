@@ -2,6 +2,7 @@
 
 import json
 import logging
+import warnings
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import pandas as pd
 
 from discrimine.errors import DataError
 from discrimine.io.datasets import Dataset, read_dataset, write_dataset
+from discrimine.io.source import DataWarning
 from discrimine.study.digests import checksum
 from discrimine.study.simulators import simulate
 
@@ -41,6 +43,12 @@ def prepare(
         "checksums": {"/".join(path.parts[-2:]): checksum(path) for path in files},
     }
     summary.write_text(json.dumps(facts, indent=2), encoding="utf-8")
+
+
+def read_prepared(path: Path) -> Dataset:
+    """What was suspicious about the data is in the log of `prepare`, and need not be in every other."""
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        return read_dataset(path)
 
 
 def _load(origin: dict[str, Any], kind: str, seed: int) -> Dataset:

@@ -17,9 +17,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from discrimine.errors import NoMarginError
 from discrimine.evaluation import chosen_features, fit_on, predict_on, score
-from discrimine.io.datasets import Dataset, read_dataset
+from discrimine.io.datasets import Dataset
 from discrimine.study.artifacts import read_table
 from discrimine.study.methods import METHODS
+from discrimine.study.prepare import read_prepared
 from discrimine.study.split import splits_of
 from discrimine.study.svm import PatternSVM
 from discrimine.study.warmup import warm_up
@@ -49,7 +50,7 @@ def run_method(
     threads: int = 1,
 ) -> None:
     """`costs` are those of the SVM that follows the method, if one does."""
-    dataset, assigned = read_dataset(data), read_table(folds)
+    dataset, assigned = read_prepared(data), read_table(folds)
     rows: list[dict[str, Any]] = []
     predicted, found = [], []
     for protocol in protocols:

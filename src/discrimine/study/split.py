@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from discrimine.evaluation import Split, fold_splits, independent_units, make_folds
-from discrimine.io.datasets import read_dataset
+from discrimine.study.prepare import read_prepared
 
 NEVER_TESTED = -1
 
 
 def split(data: Path, summary: Path, folds: Path, protocols: list[str], n_folds: int, seed: int) -> None:
     """Write each sample's fold under each protocol, and its unit: what the bootstrap draws as a whole."""
-    dataset = read_dataset(data)
+    dataset = read_prepared(data)
     # A unit is named after its first sample, so it has the same name in every pair of classes.
     units = pd.Series(dataset.ids).groupby(independent_units(dataset)).transform("first")
     table = pd.DataFrame({"id": dataset.ids, "unit": units})

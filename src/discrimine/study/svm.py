@@ -1,10 +1,12 @@
 """The SVM that follows each of the paper's methods: LIBSVM, with C tuned inside the training fold."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -12,6 +14,8 @@ from discrimine.study.tuning import Rows, Training, row_keys
 
 MOST_PRECOMPUTED = 6000
 """A kernel computed at once is much faster than LIBSVM's own, but takes memory in the square of the rows."""
+FEWEST_STEPS, STEPS_PER_ROW = 200_000, 100
+"""Where classes overlap, LIBSVM's steps grow with C. Tuning ends at a cost that needs more than these."""
 
 
 def fit_svm(
@@ -26,8 +30,10 @@ def fit_svm(
         def part(chosen: Rows) -> NDArray[np.float64]:
             return matrix[np.ix_(chosen, rows)] if kernel == "precomputed" else matrix[chosen]
 
-        machine = SVC(C=cost, kernel=kernel).fit(part(rows), training.labels[rows], weights)
-        return lambda others: machine.predict(part(others))
+        machine = SVC(C=cost, kernel=kernel, max_iter=max(FEWEST_STEPS, STEPS_PER_ROW * len(rows)))
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            machine.fit(part(rows), training.labels[rows], weights)
+        return None if machine.fit_status_ else lambda others: machine.predict(part(others))
 
     cost, score = training.choose(sorted(costs), train)
     return SVC(C=cost, kernel=kernel).fit(matrix, training.labels, training.rows()[1]), score

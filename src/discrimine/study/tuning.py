@@ -11,8 +11,8 @@ from discrimine.folds import grouped_folds, number
 
 INNER_FOLDS = 3
 Rows = NDArray[np.int64]
-Trainer = Callable[[Any, Rows, NDArray[np.float64]], Callable[[Rows], NDArray[Any]]]
-"""Fits a candidate to some distinct rows with their weights, and returns its predictor for other rows."""
+Trainer = Callable[[Any, Rows, NDArray[np.float64]], Callable[[Rows], NDArray[Any]] | None]
+"""Fits a candidate to distinct rows with weights. Returns its predictor, or None if it did not converge."""
 
 
 def row_keys(features: Any) -> list[Hashable]:
@@ -66,5 +66,8 @@ class Training:
             rows, weights = self.rows(self._fold != fold)
             held_out, worth = self.rows(self._fold == fold)
             if len(set(self.labels[rows])) > 1:
-                right += worth @ (train(candidate, rows, weights)(held_out) == self.labels[held_out])
+                predict = train(candidate, rows, weights)
+                if predict is None:
+                    return 0.0
+                right += worth @ (predict(held_out) == self.labels[held_out])
         return right / self._weight.sum()
