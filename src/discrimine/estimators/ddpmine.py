@@ -14,10 +14,11 @@ from discrimine.search.twins import signatures
 
 
 class DDPMine(CoveringClassifier):
-    """Direct mining on presence: find the pool's best pattern by branch and bound, cover, and repeat.
+    """Direct mining on presence: find the best pattern by branch and bound, cover, and repeat.
 
     It ends when one class remains. A pattern in the same samples as a chosen one is passed over. The bound
-    holds for two classes, so more are taken one against the rest. See `CoveringClassifier` for the parameters.
+    holds for two classes, so more are taken one against the rest.
+    See `CoveringClassifier` for the parameters.
     """
 
     _counts_presence = True

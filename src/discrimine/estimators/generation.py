@@ -12,7 +12,6 @@ from discrimine.search.budget import Budget, OutOfTimeError
 from discrimine.search.forest import Forest, Found, Query
 
 NEW_COLUMNS = 150
-MOST_START_PATTERNS = 1000
 SHARPER_FROM_ROWS = {0.4: 500, 0.15: 3000, 0.05: 12_000}
 """Narrower corners for the start, and the rows from which each saves HiGHS more than it costs."""
 
@@ -50,13 +49,13 @@ class Generation:
         self.rounds: list[Round] = []
         self._began = time.perf_counter()
 
-    def start(self, most_patterns: int | None) -> bool:
+    def start(self, most_patterns: int) -> bool:
         """Follow the rounded LP down to ν, for a first model. False if it could not get there."""
         self.path = Path(self.forest, self.problem, self._search_for_path)
-        reached = self.path.descend(self.nu, most_patterns or MOST_START_PATTERNS, self._halted)
+        reached = self.path.descend(self.nu, most_patterns, self._halted)
         self.basis = self.path.basis
         """The best model so far."""
-        return reached
+        return reached and len(self.basis.score.coef) <= most_patterns
 
     @property
     def gap(self) -> float:

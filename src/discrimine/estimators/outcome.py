@@ -10,13 +10,14 @@ from discrimine.errors import LimitError, NoMarginError
 from discrimine.estimators.generation import Generation, Round
 from discrimine.estimators.problem import Problem, Score
 from discrimine.estimators.refit import refit
-from discrimine.estimators.tuning import MOST_PATH_PATTERNS, Choice
+from discrimine.estimators.tuning import Choice
 from discrimine.search.budget import Budget
 from discrimine.search.forest import Forest
 from discrimine.search.twins import simplest
 
-RETREAT = 1.2
-"""A tuned ν at which the whole data has no margin is raised by this factor until it has."""
+MOST_START_PATTERNS = 280
+RETREAT = 1.1
+"""A tuned ν is raised by this factor while the whole data has no margin there, or needs more patterns."""
 
 
 class Outcome(NamedTuple):
@@ -58,7 +59,7 @@ class Recipe:
         nu = min(self.choice.nu, problem.largest_nu)
         while True:
             generation = Generation(forest, problem, nu, self.tolerance, shrink, budget)
-            reached = generation.start(2 * MOST_PATH_PATTERNS if self.nu_is_free else None)
+            reached = generation.start(MOST_START_PATTERNS * (1 if self.nu_is_free else 4))
             can_retreat = self.nu_is_free and nu < problem.largest_nu and forest.obstacle is None
             if can_retreat and not reached:
                 nu = max(nu, generation.path.nu)
@@ -75,7 +76,8 @@ class Recipe:
             return LimitError(f"The search stopped before it found any pattern: {forest.obstacle}.")
         if generation.rounds[0].gap <= self.tolerance or generation.nu >= generation.problem.largest_nu:
             return NoMarginError(
-                "There is no margin: no frequent pattern tells the classes apart. Lower min_support, raise "
+                f"There is no margin: no frequent pattern tells the classes apart (the largest has size "
+                f"{max(tree.nodes.size.max() for tree in forest.trees)}). Lower min_support, give a higher "
                 "max_size, or try another language; and check that the labels are in the samples' order."
             )
         return NoMarginError(

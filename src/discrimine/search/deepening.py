@@ -3,14 +3,17 @@
 import numpy as np
 
 from discrimine.errors import LimitError
+from discrimine.languages.base import Floats
 from discrimine.search.budget import OutOfWorkError
 from discrimine.search.tree import Tree
 
 LARGEST_SIZE = 8
 """Longer patterns are hard to read, and rarely say more."""
 WORK = 40_000_000
-WORK_PER_SYMBOL = 20
+WORK_PER_SYMBOL = 24
 """Large inputs get work in proportion to their length instead, so that time grows linearly."""
+MOST_BYTES = 700 * 2**20
+"""Held by one tree, however large the input."""
 
 
 def deepen(tree: Tree) -> LimitError | None:
@@ -19,39 +22,50 @@ def deepen(tree: Tree) -> LimitError | None:
     Labels play no part, so folds can share the tree. Returns the limit on time or memory that ended the
     growth before the work did, if one did.
     """
-    allowed = max(WORK, WORK_PER_SYMBOL * int(tree.corpus.lengths.sum()))
+    allowed = np.array([max(WORK, WORK_PER_SYMBOL * tree.corpus.lengths.sum()), MOST_BYTES])
     tree.limits = tree.limits._replace(max_size=LARGEST_SIZE)
-    size, costs, obstacle = 0, [], None
-    while size < LARGEST_SIZE and len(tree.frontier()):
-        # Levels grow ever more slowly, so half the last ratio is a hopeful guess at the next.
-        if size >= 2 and tree.work + costs[-1] * max(1, costs[-1] / costs[-2] / 2) > allowed:
-            break
-        spent = tree.work
-        try:
-            tree.grow(one_level=True, most_work=allowed if size else np.inf)
-        except LimitError as error:
-            obstacle = None if isinstance(error, OutOfWorkError) else error
-            _cut_back(tree, max(size, 1))
-            break
-        size += 1
-        costs.append(max(1, tree.work - spent))
-    tree.limits = tree.limits._replace(max_size=max(1, size))
-    return obstacle or _close_rings(tree, allowed)
+    totals, obstacle = [_spent(tree)], None
+    try:
+        for _ in tree.grow_by_level(lambda: _check(tree, allowed if len(totals) > 1 else np.inf)):
+            totals.append(_spent(tree))
+            if len(totals) > LARGEST_SIZE or (_hoped_for(totals) > allowed).any():
+                break
+    except LimitError as error:
+        obstacle = None if isinstance(error, OutOfWorkError) else error
+        depth = max(len(totals) - 1, 1)
+        tree.keep(tree.nodes.depth <= depth)
+        tree.nodes.expanded[tree.nodes.depth == depth] = False
+    tree.limits = tree.limits._replace(max_size=max(len(totals) - 1, 1))
+    return obstacle or _close_rings(tree, _spent(tree) * [1, 0] + allowed)
 
 
-def _cut_back(tree: Tree, depth: int) -> None:
-    tree.keep(tree.nodes.depth <= depth)
-    tree.nodes.expanded[tree.nodes.depth == depth] = False
+def _spent(tree: Tree) -> Floats:
+    return np.array([tree.work, tree.nodes.nbytes], np.float64)
 
 
-def _close_rings(tree: Tree, allowed: int) -> LimitError | None:
+def _check(tree: Tree, allowed: Floats | float) -> None:
+    if (_spent(tree) > allowed).any():
+        raise OutOfWorkError
+
+
+def _hoped_for(totals: list[Floats]) -> Floats:
+    """A low guess at the totals after one more level: its growth over the last may halve, but no more."""
+    if len(totals) < 3:
+        return totals[-1]
+    before, last = np.diff(totals[-3:], axis=0) + 1
+    return totals[-1] + last * np.maximum(1, last / before / 2)
+
+
+def _close_rings(tree: Tree, allowed: Floats) -> LimitError | None:
     """Add the patterns that take more steps than their size. Where those are too many, lower the size."""
     while len(tree.frontier()):
+        began = tree.work
         try:
-            tree.grow(most_work=tree.work + allowed if tree.limits.max_size > 1 else np.inf)
+            tree.grow(lambda: _check(tree, allowed if tree.limits.max_size > 1 else np.inf))
         except OutOfWorkError:
             tree.limits = tree.limits._replace(max_size=tree.limits.max_size - 1)
             tree.keep(tree.nodes.size <= tree.limits.max_size)
+            tree.work = began
         except LimitError as error:
             return error
     return None

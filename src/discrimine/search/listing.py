@@ -1,5 +1,8 @@
 """Listing frequent and closed patterns."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
@@ -69,13 +72,26 @@ def mine(
         raise LimitError(f"The {len(nodes) - 1:,} frequent patterns would take {needed:,} bytes. {ADVICE}")
     wanted = is_closed(tree) if closed else np.arange(len(nodes)) > 0
     found = np.empty(len(nodes), object)
-    for ids, codes in nodes.levels():
-        if len(kept := ids[wanted[ids]]):
-            found[kept] = np.fromiter(corpus.decode(codes[wanted[ids]]), object, len(kept))
+    with _collector_paused():
+        for ids, codes in nodes.levels():
+            if len(kept := ids[wanted[ids]]):
+                found[kept] = np.fromiter(corpus.decode(codes[wanted[ids]]), object, len(kept))
     ids = np.flatnonzero(wanted)
     ids = ids[np.lexsort((-nodes.support[ids], nodes.size[ids]))]
     table = {"pattern": pd.Series(found[ids], dtype=object), "size": nodes.size[ids].astype(np.int64)}
     return pd.DataFrame({**table, "support": nodes.support[ids]})
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Making many tuples sets off the cycle collector again and again, and patterns hold no cycles."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def size_limit(max_size: Any) -> int:

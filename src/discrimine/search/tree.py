@@ -6,6 +6,7 @@ The same route regrows whatever did not fit in memory.
 """
 
 import math
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -13,8 +14,9 @@ import numpy as np
 
 from discrimine.languages.base import Batch, Children, Corpus, Floats, Ints, Language, Limits, Longs, Vectors
 from discrimine.languages.vectors import take
-from discrimine.search.budget import Budget, OutOfRoomError, OutOfWorkError
+from discrimine.search.budget import Budget, OutOfRoomError
 from discrimine.search.columns import Columns, Fetch, Origin
+from discrimine.search.links import Links, Pending, Route, merge
 from discrimine.search.nodes import Mask, Nodes
 
 WAVE = 4
@@ -40,19 +42,6 @@ class Judge(Protocol):
 
     def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
         """Which new patterns, with their descendants, may still matter in a later pass."""
-
-
-class Links(NamedTuple):
-    """Children of a batch that a pass has yet to visit."""
-
-    parent: Ints
-    step: Ints
-    load: Longs
-    ids: Longs
-    bound: Floats
-
-    def at(self, places: Mask | Longs | slice) -> "Links":
-        return Links(*(array[places] for array in self))
 
 
 class Visit(NamedTuple):
@@ -102,47 +91,67 @@ class Tree:
         self.nodes.keep(wanted)
         self._origins.clear()
 
-    def grow(self, one_level: bool = False, most_work: float = math.inf) -> None:
-        """Hold every pattern within the limits, or only those one step below the frontier."""
-        self._pass(self.frontier(), np.full(len(self.nodes), np.inf), None, one_level, most_work)
+    def grow(self, check: Callable[[], None] = lambda: None) -> None:
+        """Hold every pattern within the limits. `check` is called often, and may raise to end the growth."""
+        self._pass(self.frontier(), np.full(len(self.nodes), np.inf), None, check)
+
+    def grow_by_level(self, check: Callable[[], None]) -> Iterator[None]:
+        """Like `grow`, but pause after each level. Its match lists wait for the next level if they fit."""
+        parked: list[Pending] = []
+        while len(frontier := self.frontier()):
+            resumed, parked = parked, []
+            self._pass(frontier, np.full(len(self.nodes), np.inf), None, check, resumed, parked)
+            yield
 
     def explore(self, judge: Judge, bounds: Floats) -> None:
         """Show the judge every pattern that is not held and that the bounds of held nodes cannot dismiss."""
         frontier = self.frontier()
         self._pass(
-            frontier[(bounds[frontier] > judge.threshold) | (frontier == 0)], bounds, judge, False, math.inf
+            frontier[(bounds[frontier] > judge.threshold) | (frontier == 0)], bounds, judge, lambda: None
         )
 
     def _pass(
-        self, start: Longs, bounds: Floats, judge: Judge | None, one_level: bool, most_work: float
+        self,
+        start: Longs,
+        bounds: Floats,
+        judge: Judge | None,
+        check: Callable[[], None],
+        resumed: list[Pending] | None = None,
+        parked: list[Pending] | None = None,
     ) -> None:
+        """Expand the `start` nodes, reached from the root or from the `resumed` stack that leads to them.
+
+        Given a list to park them in, their children are not expanded.
+        """
         if not len(start):
             return
-        on_route = np.flatnonzero(self.nodes.with_ancestors(start))[1:]
-        on_route = on_route[np.argsort(self.nodes.parent[on_route], kind="stable")]
-        above = self.nodes.parent[on_route]
-        stack: list[tuple[Batch, Links, int]] = []
-        visits = [self._visit(self.root, np.zeros(1, np.int64))]
-        while visits:
+        route = Route(self.nodes, start[:0] if resumed else start, bounds)
+        stack, waiting = resumed or [], 0
+        visits = [] if resumed else [self._visit(self.root, np.zeros(1, np.int64))]
+        while visits or stack:
             for visit in visits:
-                held = self._held_links(visit.ids, on_route, above, bounds)
-                new = self._receive(visit, judge)
-                links = held if one_level else _merge(held, new)
+                links, new = route.below(visit.ids), self._receive(visit, judge)
+                if parked is None:
+                    links = merge(links, new)
+                elif len(new.ids):
+                    waiting += 4 * int(self.nodes.load[visit.ids].sum())
+                    parked.append(self._pending(visit, new))
+                    if waiting + self.nodes.nbytes > self.budget.memory * HELD_SHARE:
+                        parked.clear()
                 if len(links.ids):
-                    stack.append((visit.batch, links, self._scan_cost(visit.ids[links.parent[0]])))
+                    stack.append(self._pending(visit, links))
             self._adapt(visits)
             self.budget.check_time()
-            if self.work > most_work:
-                raise OutOfWorkError("the work budget was used up")
+            check()
             wave = self._next_wave(stack, -math.inf if judge is None else judge.threshold)
             visits = self.budget.map(self._descend, wave)
 
-    def _scan_cost(self, node: int) -> int:
-        return int(self.corpus.lengths.sum() if node == 0 else self.nodes.load[max(node, 0)])
+    def _pending(self, visit: Visit, links: Links) -> Pending:
+        node = visit.ids[links.parent[0]]
+        scan_cost = self.corpus.lengths.sum() if node == 0 else self.nodes.load[max(node, 0)]
+        return Pending(visit.batch, links, int(scan_cost))
 
-    def _next_wave(
-        self, stack: list[tuple[Batch, Links, int]], threshold: float
-    ) -> list[tuple[Batch, Links]]:
+    def _next_wave(self, stack: list[Pending], threshold: float) -> list[tuple[Batch, Links]]:
         wave: list[tuple[Batch, Links]] = []
         room = int(self.budget.memory * (1 - HELD_SHARE)) // 4
         while stack and len(wave) < WAVE:
@@ -156,7 +165,7 @@ class Tree:
             most = min(self._load * max(1, scan_cost / (2 * MOST_LOAD)), room / (4 * WAVE))
             cut = max(1, np.searchsorted(np.cumsum(links.load[: int(most) + 1]), most, side="right"))
             if cut < len(links.ids):
-                stack.append((batch, links.at(slice(cut, None)), scan_cost))
+                stack.append(Pending(batch, links.at(slice(cut, None)), scan_cost))
             wave.append((batch, links.at(slice(cut))))
             if links.load[0] > room / WAVE:
                 break
@@ -179,18 +188,9 @@ class Tree:
         return Visit(batch, ids, fresh, children)
 
     def _adapt(self, visits: list[Visit]) -> None:
-        output = max(self.nodes.bytes_for(visit.children) for visit in visits) / 4
+        output = max((self.nodes.bytes_for(visit.children) for visit in visits), default=0) / 4
         most = min(MOST_OUTPUT, self.budget.memory * (1 - HELD_SHARE) / (8 * WAVE))
         self._load = min(max(self._load * min(4, most / (output + 1)), 256), MOST_LOAD)
-
-    def _held_links(self, ids: Longs, on_route: Longs, above: Ints, bounds: Floats) -> Links:
-        """Links to the held children that lead to where the pass starts."""
-        ids = ids.astype(np.int32)
-        first, number = np.searchsorted(above, ids), np.searchsorted(above, ids, side="right")
-        number -= first
-        parent = np.repeat(np.arange(len(ids), dtype=np.int32), number)
-        below = on_route[np.arange(len(parent)) + (first - np.cumsum(number) + number)[parent]]
-        return Links(parent, self.nodes.step[below], self.nodes.load[below], below, bounds[below])
 
     def _receive(self, visit: Visit, judge: Judge | None) -> Links:
         """Have new children judged, hold them if there is room, and link those that may have children."""
@@ -219,13 +219,6 @@ class Tree:
         return Columns(
             [Origin(self.language, self.corpus, code) for code in codes], children.size, children.vectors
         )
-
-
-def _merge(one: Links, other: Links) -> Links:
-    if not len(one.ids) or not len(other.ids):
-        return one if len(one.ids) else other
-    both = Links(*(np.concatenate(pair) for pair in zip(one, other, strict=True)))
-    return both.at(np.argsort(both.parent, kind="stable"))
 
 
 def _some(children: Children, chosen: Longs) -> Children:
