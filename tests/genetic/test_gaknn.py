@@ -114,3 +114,13 @@ def test_the_manual_runs(monkeypatch):
     for block in (root / "docs/gaknn.md").read_text(encoding="utf-8").split("```python\n")[1:]:
         exec(block.partition("```")[0], names)
     assert "odor" in names["model"].get_feature_names_out()
+
+
+def test_text_reads_the_same_in_every_container(mixed):
+    X, y = mixed
+    model = GAKNN(generations=3).fit(X, y)
+    for dtype in (object, "category", "string"):
+        other = X.astype({"colour": dtype})
+        np.testing.assert_array_equal(model.predict_proba(other[5:]), model.predict_proba(X[5:]))
+        np.testing.assert_array_equal(GAKNN(generations=3).fit(other, y).weights_, model.weights_)
+    np.testing.assert_array_equal(GAKNN(generations=3).fit(X.to_numpy().tolist(), y).weights_, model.weights_)

@@ -36,8 +36,8 @@ class Categories:
         cells, names = factors
         slots = []
         for level in [Level(0, 0, {}), *self.levels]:
-            codes = {level.read(name): code for code, name in enumerate(self.seen)}
-            slots.append(np.array([codes.get(level.read(name), -1) for name in names], np.float32)[cells])
+            codes = {name: code for code, name in enumerate(level.read(self.seen))}
+            slots.append(np.array([codes.get(name, -1) for name in level.read(names)], np.float32)[cells])
         return slots
 
 
@@ -186,7 +186,10 @@ def _numbers(name: str, cells: Cells) -> NDArray[np.float64]:
 
 
 def _factors(name: str, cells: Cells) -> Factors:
-    """Each cell's place in a list of names. A missing cell has -1, and then the last name is None."""
+    """Each cell's place in a list of names, where None stands for missing."""
+    if isinstance(cells, pd.arrays.ArrowStringArray):  # pandas' own text type; this spares its wrappers
+        coded = cells.__arrow_array__().combine_chunks().dictionary_encode("encode")
+        return coded.indices.to_numpy(), coded.dictionary.to_pylist()
     try:
         codes, values = pd.factorize(cells) if isinstance(cells, np.ndarray) else cells.factorize()
     except TypeError as error:

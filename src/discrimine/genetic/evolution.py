@@ -49,8 +49,8 @@ class Evolution:
     def run(self) -> tuple[Candidates, list[Score]]:
         """The best distinct candidates met, best first, with their scores."""
         encoding = self.fitness.encoding
-        self.relevance = relevance(self.fitness.rows, encoding)
-        usable = np.isfinite(self.relevance)
+        varies = np.ptp(self.fitness.rows.points, axis=0) > 0
+        usable = np.bincount(encoding.slot_column, varies) > 0
         scale = np.tile(usable | ~usable.any(), (self.n_vectors, 1)).astype(np.float32)
         if self.strategy == "two-phase":
             self._two_phases(Genome(1, scale, encoding.n_levels, self.ks, self.max_features))
@@ -82,7 +82,9 @@ class Evolution:
         """Random bits. With a ranked start, half are the 2 to all most relevant columns at equal weights."""
         genes = genome.random(self.population, self.rng)
         if self.ranked_start:
-            ranks = np.argsort(np.argsort(-self.relevance, kind="stable"))
+            ranks = np.argsort(
+                np.argsort(-relevance(self.fitness.rows, self.fitness.encoding), kind="stable")
+            )
             most = min(self.max_features, len(ranks))
             sizes = np.geomspace(most, min(2, most), self.population // 2).round()
             genome.weight_genes(genes)[: len(sizes)] = (ranks < sizes[:, None, None]) << (genome.bits - 1)
@@ -127,7 +129,7 @@ class Evolution:
         return keys
 
     def _record(self, phase: int, ranked: list[bytes]) -> None:
-        best = Candidates.from_keys(ranked[:1], len(self.relevance))
+        best = Candidates.from_keys(ranked[:1], len(self.fitness.encoding.columns))
         self.history.append(
             {
                 "generation": len(self.history) + 1,

@@ -48,21 +48,32 @@ def _distances(
     stop: int,
     out: Floats,
 ) -> None:
-    """From `points[row]` to the rows `start:stop`. Four slots a pass save three in four loads and stores."""
-    for i in range(Index(start), Index(stop)):
-        out[i] = 0
+    """From `points[row:][: len(out)]` to the rows `start:stop`.
+
+    Four slots a pass save loads and stores, and stay in the fastest cache while all points visit them.
+    """
+    lines = min(len(out), len(points) - row)
+    for line in range(lines):
+        for i in range(Index(start), Index(stop)):
+            out[line, i] = 0
     for first in range(0, len(slots), 4):
         a, b, c, d = slots[first], slots[first + 1], slots[first + 2], slots[first + 3]
         wa, wb, wc, wd = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
-        pa, pb, pc, pd = points[row, a], points[row, b], points[row, c], points[row, d]
-        if a < n_coded:
-            for i in range(Index(start), Index(stop)):
-                total = out[i] + (wa if values[a, i] != pa else ZERO) + (wb if values[b, i] != pb else ZERO)
-                out[i] = total + (wc if values[c, i] != pc else ZERO) + (wd if values[d, i] != pd else ZERO)
-        else:
-            for i in range(Index(start), Index(stop)):
-                da, db, dc, dd = values[a, i] - pa, values[b, i] - pb, values[c, i] - pc, values[d, i] - pd
-                out[i] = out[i] + wa * (da * da) + wb * (db * db) + wc * (dc * dc) + wd * (dd * dd)
+        for line in range(lines):
+            p = row + line
+            pa, pb, pc, pd = points[p, a], points[p, b], points[p, c], points[p, d]
+            if a < n_coded:
+                for i in range(Index(start), Index(stop)):
+                    total = out[line, i] + (wa if values[a, i] != pa else ZERO)
+                    total += wb if values[b, i] != pb else ZERO
+                    total += wc if values[c, i] != pc else ZERO
+                    out[line, i] = total + (wd if values[d, i] != pd else ZERO)
+            else:
+                for i in range(Index(start), Index(stop)):
+                    da, db = values[a, i] - pa, values[b, i] - pb
+                    dc, dd = values[c, i] - pc, values[d, i] - pd
+                    total = out[line, i] + wa * (da * da) + wb * (db * db)
+                    out[line, i] = total + wc * (dc * dc) + wd * (dd * dd)
 
 
 @kernel
@@ -128,9 +139,9 @@ def scan_pairs(
     """
     n, depth = len(labels), nearest.shape[1]
     symmetric = len(weights) == 1
-    distances = np.empty(values.shape[1], np.float32)
+    block = np.empty((8 if symmetric else 1, values.shape[1]), np.float32)
     own = np.empty(depth, np.float32)
-    bits, own_bits = distances.view(np.uint32), own.view(np.uint32)
+    block_bits, own_bits = block.view(np.uint32), own.view(np.uint32)
     slots, vector = _in_use(weights[0], n_coded)
     for row in range(start, stop):
         label = labels[row]
@@ -138,9 +149,11 @@ def scan_pairs(
         begin, end = max(first, bounds[label]), bounds[label + 1]
         if not symmetric:
             slots, vector = _in_use(weights[label], n_coded)
-        _distances(
-            values, n_coded, slots, vector, points, row, first - first % LANES, len(distances), distances
-        )
+        line = (row - start) % len(block)
+        if line == 0:
+            aligned = first - first % LANES
+            _distances(values, n_coded, slots, vector, points, row, aligned, values.shape[1], block)
+        distances, bits = block[line], block_bits[line]
         distances[row] = FAR
         if grouped:
             _exclude(distances, groups, groups[row], first)
@@ -211,85 +224,9 @@ def vote(
     used = k
     for i in range(len(points)):
         for label in range(len(weights)):
-            start, stop = (bounds[label], bounds[label + 1]) if len(weights) > 1 else (0, len(distances))
+            start, stop = (bounds[label], bounds[label + 1]) if len(weights) > 1 else (0, values.shape[1])
             slots, vector = _in_use(weights[label], n_coded)
             _distances(values, n_coded, slots, vector, points, i, start, stop, distances)
-        _exclude(distances, groups, point_groups[i], bounds[0])
-        used = _tally(distances[: len(groups)], bounds, k, shares[i])
+        _exclude(distances[0], groups, point_groups[i], bounds[0])
+        used = _tally(distances[0][: len(groups)], bounds, k, shares[i])
     return used
-
-
-@kernel
-def minimal_masks(
-    values: Floats, labels: Ints, bounds: Ints, groups: Ints, masks: NDArray[np.uint64], offsets: Ints
-) -> bool:
-    """List, per row and side, the minimal sets of slots in which it differs from another row.
-
-    No other row can be strictly nearer, whatever the weights. Returns False if `masks` overflows.
-    """
-    n = len(labels)
-    differences = np.empty(n, np.uint64)
-    waiting = np.empty(n, np.uint64)
-    count = 0
-    for row in range(n):
-        for i in range(n):
-            differences[i] = 0
-        for slot in range(len(values)):
-            codes, code, bit = values[slot], values[slot, row], np.uint64(1) << np.uint64(slot)
-            for i in range(n):
-                differences[i] |= bit if codes[i] != code else np.uint64(0)
-        begin, end = bounds[labels[row]], bounds[labels[row] + 1]
-        for side in range(2):
-            left = np.uint64(0)
-            for i in range(n):
-                waiting[left] = differences[i]
-                left += np.uint64(((begin <= i) & (i < end)) != side) & np.uint64(groups[i] != groups[row])
-            while left:
-                # Some rows have longer lists than others, but one far over its share shows the trend.
-                if count == len(masks) or count > len(masks) * (row + 16) // n:
-                    return False
-                least = waiting[0]  # the smallest number has no subset among the others
-                for j in range(left):
-                    least = min(least, waiting[j])
-                masks[count] = least
-                count += 1
-                kept = np.uint64(0)
-                for j in range(left):
-                    mask = waiting[j]
-                    waiting[kept] = mask
-                    kept += np.uint64(mask & least != least)
-                left = kept
-            offsets[2 * row + side + 1] = count
-    return True
-
-
-@kernel
-def scan_masks(chunks: NDArray[np.uint8], offsets: Ints, weights: Floats, nearest: Floats) -> None:
-    """`scan_pairs` at depth 1, from the bytes of the minimal masks, for LANES weight vectors at once.
-
-    `chunks` is masks x at least 4 bytes, `weights` is bits x LANES, `nearest` is lists x LANES. Weights of
-    coded slots are small multiples of a half, so their sums are exact in any order.
-    """
-    sums = np.empty((chunks.shape[1], 256, LANES), np.float32)
-    for chunk in range(len(sums)):
-        for lane in range(LANES):
-            sums[chunk, 0, lane] = 0
-        for bit in range(8):
-            for byte in range(1 << bit):
-                without, including = sums[chunk, byte], sums[chunk, byte + (1 << bit)]
-                added = weights[8 * chunk + bit]
-                for lane in range(LANES):
-                    including[lane] = without[lane] + added[lane]
-    total = np.empty(LANES, np.float32)
-    for place in range(len(nearest)):
-        for mask in range(offsets[place], offsets[place + 1]):
-            m = np.uint64(mask)
-            a, b, c, d = chunks[m, 0], chunks[m, 1], chunks[m, 2], chunks[m, 3]
-            for lane in range(LANES):
-                total[lane] = sums[0, a, lane] + sums[1, b, lane] + sums[2, c, lane] + sums[3, d, lane]
-            for chunk in range(4, len(sums)):
-                for lane in range(LANES):
-                    total[lane] += sums[chunk, chunks[m, chunk], lane]
-            for lane in range(LANES):
-                old, new = nearest[place, lane], total[lane]
-                nearest[place, lane] = new if new < old else old

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from threading import Event
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from discrimine.genetic import kernels
 from discrimine.genetic.kernels import LANES, Floats, Ints
+from discrimine.genetic.masks import minimal_masks, scan_masks
 from discrimine.search.budget import Budget
 
 WORK_PER_CALL = 2 * 10**8
@@ -15,6 +18,12 @@ WORK_PER_CALL = 2 * 10**8
 WORK_PER_THREAD = 10**6
 """Below this, starting a thread costs more than it saves."""
 MOST_ROWS_FOR_MASKS = 4000
+
+
+def _aligned_zeros(height: int, width: int) -> Floats:
+    """An array that starts on a cache line, so that no vector load straddles two."""
+    room = np.zeros(height * width + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: height * width].reshape(height, width)
 
 
 class Neighbours:
@@ -31,7 +40,7 @@ class Neighbours:
         self.bounds = np.searchsorted(self.labels, np.arange(labels.max() + 2))
         self.n_coded = n_coded
         self.threads = threads
-        self.values = np.zeros((points.shape[1], -(-len(points) // LANES) * LANES), np.float32)
+        self.values = _aligned_zeros(points.shape[1], -(-len(points) // LANES) * LANES)
         self.values[:, : len(points)] = self.points.T
 
     def nearest(self, weights: Floats, depths: Ints) -> list[Floats]:
@@ -41,9 +50,11 @@ class Neighbours:
         if len(shallow) and self.masks:
             found = dict(zip(shallow.tolist(), self._scan_masks(weights[shallow, 0]), strict=True))
         rest = [i for i in range(len(weights)) if i not in found]
-        scans = self._budget(len(rest) * len(self.labels)).map(
-            lambda i: self._scan_pairs(weights[i], depths[i]), rest
-        )
+        budget, over = self._budget(len(rest) * len(self.labels)), Event()
+        try:
+            scans = budget.map(lambda i: self._scan_pairs(weights[i], depths[i], over), rest)
+        finally:
+            over.set()  # after Ctrl-C, threads must not finish their scans
         found.update(zip(rest, scans, strict=True))
         return [found[i] for i in range(len(weights))]
 
@@ -70,42 +81,47 @@ class Neighbours:
         return rows, distances[rows], np.where(inside, 1, (k - inside.sum()) / (~inside).sum()) / k
 
     @cached_property
-    def masks(self) -> tuple[NDArray[np.uint8], Ints] | None:
-        """The minimal mismatch masks, where all slots are coded and few pairs of rows remain."""
+    def masks(self) -> tuple[Floats, NDArray[np.uint32], Ints] | None:
+        """If all slots are coded and few pairs remain: the distinct masks' bits, and each row's lists."""
         n, n_slots = self.points.shape
         if self.n_coded < n_slots or n_slots > 64 or n > MOST_ROWS_FOR_MASKS:
             return None
         masks, offsets = np.empty(n * min(n // 3 + 8, 200), np.uint64), np.zeros(2 * n + 1, np.int64)
-        if not kernels.minimal_masks(self.values, self.labels, self.bounds, self.groups, masks, offsets):
+        if not minimal_masks(self.values, self.labels, self.bounds, self.groups, masks, offsets):
             return None
-        chunks = masks[: offsets[-1]].astype("<u8").view(np.uint8).reshape(-1, 8)
-        return np.ascontiguousarray(chunks[:, : max(4, -(-n_slots // 8))]), offsets
+        members, distinct = pd.factorize(masks[: offsets[-1]])
+        octets = distinct.astype("<u8").view(np.uint8).reshape(-1, 8)
+        bits = np.unpackbits(octets, axis=1, count=n_slots, bitorder="little")
+        return bits.astype(np.float32), members.astype(np.uint32), offsets
 
     def _scan_masks(self, weights: Floats) -> Iterator[Floats]:
         assert self.masks
-        chunks, offsets = self.masks
+        bits, members, offsets = self.masks
         for start in range(0, len(weights), LANES):
             batch = weights[start : start + LANES]
-            lanes = np.zeros((8 * chunks.shape[1], LANES), np.float32)
-            lanes[: batch.shape[1], : len(batch)] = batch.T
+            lanes = np.zeros((batch.shape[1], LANES), np.float32)
+            lanes[:, : len(batch)] = batch.T
             nearest = np.full((len(offsets) - 1, LANES), np.inf, np.float32)
-            kernels.scan_masks(chunks, offsets, lanes, nearest)
-            yield from nearest.reshape(-1, 1, 2, LANES).T[: len(batch)]
+            # Weights of coded slots are small multiples of a half, so their sums are exact in any order.
+            scan_masks((bits @ lanes).view(np.uint32), members, offsets, nearest.view(np.uint32))
+            yield from np.ascontiguousarray(nearest.reshape(-1, 1, 2, LANES).T[: len(batch)])
 
-    def _scan_pairs(self, weights: Floats, depth: int) -> Floats:
+    def _scan_pairs(self, weights: Floats, depth: int, over: Event) -> Floats:
         nearest = np.full((2, depth, len(self.labels)), np.inf, np.float32)
         rows = self.values, self.points, self.n_coded, self.labels, self.bounds, self.groups
         for part in self._parts(len(self.labels)):
+            if over.is_set():
+                break
             kernels.scan_pairs(*rows, self.grouped, weights, part.start, part.stop, nearest)
         return nearest
 
     def _vote(
         self, weights: Floats, k: int, points: Floats, groups: Ints, shares: NDArray[np.float64]
     ) -> tuple[Floats, int]:
-        distances = np.empty(self.values.shape[1], np.float32)
+        distances = np.empty((1, self.values.shape[1]), np.float32)
         rows = self.values, self.n_coded, self.bounds, self.groups
         k = kernels.vote(*rows, weights, k, points, groups, shares, distances)
-        return distances[: len(self.labels)], k
+        return distances[0, : len(self.labels)], k
 
     def _parts(self, n_points: int) -> list[slice]:
         # Choosing the nearest costs about as much as comparing 16 more slots.

@@ -22,8 +22,8 @@ class Level:
     height: int
     ancestors: dict[str, str]
 
-    def read(self, category: str | None) -> str | None:
-        return None if category is None else self.ancestors.get(category, category)
+    def read(self, names: list[str | None]) -> list[str | None]:
+        return [None if name is None else self.ancestors.get(name, name) for name in names]
 
 
 def levels(column: str, hierarchies: Any, seen: list[str | None]) -> list[Level]:
@@ -46,7 +46,7 @@ def levels(column: str, hierarchies: Any, seen: list[str | None]) -> list[Level]
         while True:
             if any(child == ancestor for child, ancestor in level.ancestors.items()):
                 raise ValueError(f"A hierarchy of {column!r} has a cycle: a name is its own ancestor.")
-            if len({level.read(category) for category in seen}) > 1:
+            if len(set(level.read(seen))) > 1:
                 found.append(level)
             higher = {child: parents.get(up, up) for child, up in level.ancestors.items()}
             if higher == level.ancestors:
