@@ -193,7 +193,7 @@ def test_a_sweep_is_plotted_and_its_first_value_is_tabled(tmp_path):
     gather(*([tmp_path / f"{n}-{name}.parquet" for n in (1, 9)] for name in OUTPUTS), *joined, runs)
     space = {"patterns": "iterative", "min_support": 0.05, "max_size": 2, "coverage": 1}
     tasks = [{"dataset": "a", "title": "a", "simulated": False, "space": space}]
-    write_collection(joined[0], joined[2], [tmp_path / "summary.json"], tmp_path / "s.json", "mine", tasks, 3)
+    write_collection(*joined, [tmp_path / "summary.json"], tmp_path / "s.json", "mine", tasks, 3)
     blocks = {block.get("name"): block for block in Section.read(tmp_path / "s.json").blocks}
     assert "coverage=9" in blocks["mine_sweep_softmine"]["svg"]
     tabled = blocks["mine_strict_n_patterns"]["rows"][0][1]["value"]

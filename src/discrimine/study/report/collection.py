@@ -49,6 +49,7 @@ OPEN_GALLERIES = 4
 
 def write_collection(
     scores: Path,
+    predictions: Path,
     patterns: Path,
     summaries: list[Path],
     section: Path,
@@ -69,6 +70,7 @@ def write_collection(
         rows = table[(table["protocol"] == protocol) & (table["method"] == table["family"])]
         if len(rows):
             add(part, Scoreboard(name, rows, titles, simulated))
+    _mention_large_groups(part, read_table(predictions), titles)
     _add_notes(part, table, titles)
     _add_sweeps(part, table[table["setting"] != ""], titles)
     found = read_table(patterns)
@@ -142,20 +144,33 @@ def _add_strict(part: Section, board: Scoreboard) -> None:
         "try first."
     )
     board.add_table(part, "strict", SPREAD, board.columns("balanced_accuracy"))
-    if part.name.startswith("public_"):
-        caption = "Plain accuracy, which is what the literature gives for these datasets."
-        board.add_table(part, "strict_accuracy", caption, board.columns("accuracy"))
-    else:
-        board.add_table(part, "strict_accuracy", "Accuracy", board.columns("accuracy"), folded=True)
-    if len(board.datasets) > 1:
-        caption = "The same scores. A line spans one standard deviation over the folds on each side."
-        part.figure(f"{part.name}_strict", caption, board.plot())
-    for measure, caption in {
+    details = {
+        "accuracy": "Accuracy",
         "auc": "Area under the ROC curve",
         "cpu_seconds": "CPU time of a fit, with all tuning and without compilation",
         "n_patterns": "Patterns or other features that a model uses",
-    }.items():
+    }
+    if part.name.startswith("public_"):
+        caption = "Plain accuracy, which is what the literature gives for these datasets."
+        board.add_table(part, "strict_accuracy", caption, board.columns("accuracy"))
+        del details["accuracy"]
+    if len(board.datasets) > 1:
+        caption = "The same scores. A line spans one standard deviation over the folds on each side."
+        part.figure(f"{part.name}_strict", caption, board.plot())
+    for measure, caption in details.items():
         board.add_table(part, f"strict_{measure}", caption, board.columns(measure), folded=True)
+
+
+def _mention_large_groups(part: Section, predicted: pd.DataFrame, titles: dict[str, str]) -> None:
+    strict = predicted[predicted["dataset"].isin(titles) & (predicted["protocol"] == "strict")]
+    for dataset, samples in strict.drop_duplicates(["dataset", "id"]).groupby("dataset", sort=False):
+        sizes = samples["unit"].value_counts()
+        if samples["fold"].nunique() > 1 and sizes.max() > len(samples) / samples["fold"].nunique():
+            part.text(
+                f"{titles[dataset]} has only {len(sizes):,} groups or distinct samples, and the largest "
+                f"holds {sizes.max() / len(samples):.0%} of the samples. That is more than a fold's share, "
+                "so its strict folds are uneven and their scores vary widely."
+            )
 
 
 def _add_notes(part: Section, table: pd.DataFrame, titles: dict[str, str]) -> None:
@@ -190,8 +205,10 @@ def _add_patterns(
         return
     part.heading("The patterns")
     part.text(
-        "These are the patterns that most folds chose, and among them those whose counts differ most between "
-        "the classes. The bars show a pattern's mean count per sample in each class."
+        "These are the patterns that most folds chose, and among them those whose counts differ most "
+        "between the classes. The bars show a pattern's mean count per sample in each class. The class "
+        "that a pattern speaks for is that of its weight, given all the other patterns, so it need not "
+        "have the longer bar."
     )
     datasets = sorted(found["dataset"].unique(), key=lambda name: name in simulated)
     for place, dataset in enumerate(datasets):

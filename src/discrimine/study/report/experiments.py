@@ -33,8 +33,8 @@ def add_timing(part: Section, points: pd.DataFrame) -> None:
     part.heading("Time: the paper's Figure 2, left")
     part.text(
         "One fit of each method on a whole dataset, with ν fixed, as the support threshold θ falls. Both "
-        "run on the same compiled search, so only the strategy differs. The pair of authors is the hardest "
-        "one: that with the smallest SVM margin."
+        "run on the same compiled search, so only the strategy differs. Of several datasets, such as the "
+        "pairs of authors, the hardest is taken: the one with the smallest SVM margin."
     )
     subjects = [rows for _, rows in points.groupby("dataset", sort=False)]
     drawing, panels = plots.panels(1, len(subjects), height=3.2)
@@ -45,9 +45,9 @@ def add_timing(part: Section, points: pd.DataFrame) -> None:
             axes.plot(seconds.index, seconds, "o-", color=colour(method), label=METHODS[method].title)
             _mark_stopped(axes, seconds.index[stopped], seconds[stopped], colour(method))
         plots.log_scale(axes, "x")
-        plots.log_scale(axes, "y")
         axes.set_xticks(rows["min_support"].unique())
-        axes.set(title=_panel_title(rows), xlabel="θ", ylabel="CPU seconds")
+        axes.set(title=_panel_title(rows), xlabel="θ", ylabel="CPU seconds", ylim=(0, None))
+        axes.minorticks_off()
         axes.invert_xaxis()
         axes.legend()
         if not rows["simulated"].any():
