@@ -181,9 +181,10 @@ class GAKNN(ClassifierMixin, SelectorMixin, BaseEstimator):
     def set_state(self, state: dict[str, Any]) -> Self:
         model = Model.from_state(state)
         self.n_features_in_ = len(model.encoding.names)
-        vars(self).pop("feature_names_in_", None)
         if state["named"]:
             self.feature_names_in_ = np.array(model.encoding.names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         self._adopt(model)
         return self
 
@@ -203,7 +204,7 @@ class GAKNN(ClassifierMixin, SelectorMixin, BaseEstimator):
         self, encoding: Encoding, points: Floats, labels: Ints, groups: Ints
     ) -> tuple[Candidates, Any, list[dict[str, float]]]:
         rng = np.random.default_rng(
-            self.random_state
+            int(self.random_state)
             if isinstance(self.random_state, Integral)
             else check_random_state(self.random_state).randint(2**31 - 1)
         )

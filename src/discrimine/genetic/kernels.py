@@ -101,7 +101,7 @@ def _keep_smallest(bits: Bits, start: int, stop: int, smallest: Bits) -> None:
             copies = np.uint32(0)
             for i in range(Index(start), Index(stop)):
                 copies = np.uint32(copies + (bits[i] == least))
-        for _ in range(min(copies, last + 1)):
+        for _ in range(min(int(copies), last + 1)):
             value = least
             for place in range(last + 1):
                 smallest[place], value = min(smallest[place], value), max(smallest[place], value)

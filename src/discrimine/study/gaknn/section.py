@@ -157,6 +157,8 @@ class Writer:
         ):
             gains = error[rival] - error["two_phase"]
             self.claim(claim, f"0.39% error against {theirs}%", gains, theirs - 0.39, "points better")
+        price = self.mean(error["default"] - error["knn1"])
+        self.section.text(f"The defaults' test error less that of plain KNN is {price.show(2)} points.")
         flattery = self.mean(error["two_phase"] - error["picked_on_test"])
         self.section.text(f"Picking the set on the test rows flatters it by {flattery.show(2)} points.")
 
