@@ -1,6 +1,7 @@
 """Listing frequent item sets, beside Borgelt's miners in pyfim."""
 
 import csv
+import gzip
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ def cases(setup: Setup) -> Iterator[Case]:
     peers = [
         Side(f"pyfim {name}", partial(pyfim, name), peer_environment=True) for name in ("fpgrowth", "eclat")
     ]
-    for title, name, support in [("mushroom", "agaricus-lepiota.data", 1625), ("splice", "splice.csv", 80)]:
+    for title, name, support in [("mushroom", "mushroom.csv.gz", 1625), ("splice", "splice.csv.gz", 80)]:
         least = 3 * support if setup.quick else support
         yield Case(
             f"Frequent item sets: {title}, in ≥ {least:,} rows",
@@ -25,8 +26,8 @@ def cases(setup: Setup) -> Iterator[Case]:
 def load(setup: Setup, name: str, support: int) -> Any:
     """A basket per row, with an item per column and value. The class counts as a column."""
     ids: dict[Any, int] = {}
-    with setup.resource(name).open(newline="") as file:
-        rows = list(csv.reader(file))[name.endswith(".csv") :]
+    with gzip.open(setup.resource(name), "rt", newline="") as file:
+        rows = list(csv.reader(file))[1:]
     return [[ids.setdefault(cell, len(ids)) for cell in enumerate(row)] for row in rows], support
 
 

@@ -24,7 +24,7 @@ def cases(setup: Setup) -> Iterator[Case]:
         return [X[i] for i in kept], [y[i] for i in kept]
 
     def chess() -> Any:
-        return read(setup.resource("chess.csv"), step)
+        return read(setup.resource("chess.csv.gz"), step)
 
     def cpdb() -> Any:
         return read(setup.public("cpdb"), step)
