@@ -11,8 +11,8 @@ from discrimine.estimators.problem import Problem
 from discrimine.search.budget import Budget, OutOfTimeError
 from discrimine.search.forest import Forest, Found, Query
 
-NEW_COLUMNS = 150
-SHARPER_FROM_ROWS = {0.4: 500, 0.15: 3000, 0.05: 12_000}
+NEW_COLUMNS = 200
+SHARPER_FROM_ROWS = {0.4: 500, 0.15: 1500, 0.05: 12_000}
 """Narrower corners for the start, and the rows from which each saves HiGHS more than it costs."""
 
 

@@ -22,7 +22,8 @@ OPTIONS = {
     "dual_feasibility_tolerance": 1e-9,
 }
 CONSTRAINTS_AT_A_TIME = 50
-SLACK = 0.8
+NEARLY = 0.05
+SLACK = 0.9
 """A constraint leaves the model when its gain falls below this share of γ."""
 WORK_PER_RUN = 2e8
 """Iterations times matrix cells between two chances to notice Ctrl-C or the deadline."""
@@ -64,16 +65,15 @@ class Master:
             self._run(budget)
             gains = self.Z @ self.mu
             excess = np.abs(gains) - self.gamma
-            excess[self.active[gains[self.active] * self.directions > 0]] = 0
-            violated, objecting = (
-                _largest(excess, self.tolerance / 2, CONSTRAINTS_AT_A_TIME),
-                self._objecting(),
-            )
-            if not len(violated) and not len(objecting):
+            excess[self.active[gains[self.active] * self.directions > 0]] = -np.inf
+            objections = self._objections()
+            if excess.max(initial=0) <= self.tolerance / 2 and objections.max() <= self.tolerance / 100:
                 break
             if self.gamma > earlier * (1 + 1e-9):  # so that no set of constraints can come round again
                 self._relax(gains[self.active] * self.directions < SLACK * self.gamma)
-            self._release(objecting)
+            # Every run factorises the basis anew, so what is nearly violated comes along.
+            self._release(_largest(objections, -2 * NEARLY * self._margin(), 50 + len(self.free) // 4))
+            violated = _largest(excess, -NEARLY * self.gamma, CONSTRAINTS_AT_A_TIME)
             self._constrain(violated, np.sign(gains[violated]))
         if self.gamma > self.tolerance:
             self._withdraw(np.abs(gains) < SLACK * self.gamma)
@@ -84,8 +84,11 @@ class Master:
         return (
             Score(self.columns, self._coef(), (levels[-1] - levels[0]) / 2)
             .without_zeros()
-            .over(levels.mean())
+            .over(self._margin())
         )
+
+    def _margin(self) -> float:
+        return float(self._duals[: len(self.sides)].mean())
 
     def _coef(self) -> Floats:
         return np.bincount(self.active, -self._duals[len(self.sides) :] * self.directions, len(self.columns))
@@ -100,12 +103,12 @@ class Master:
             chosen += [[edge], side[_largest(-distance[side], -np.inf, most // 8)]]
         return np.unique(np.concatenate([*chosen, _largest(-distance, -np.inf, most)]))
 
-    def _objecting(self) -> Longs:
-        """The fixed rows whose weight should move, worst first."""
+    def _objections(self) -> Floats:
+        """Per fixed row, how much the objective would fall per unit of weight moved off its bound."""
         reduced = self._coef() @ self.Z - self._duals[: len(self.sides)] @ self.sides
-        objection = np.where(self.mu > 0, reduced, -reduced)
-        objection[self.free] = 0
-        return _largest(objection, self.tolerance / 100, 50 + len(self.free) // 4)
+        objections = np.where(self.mu > 0, reduced, -reduced)
+        objections[self.free] = -np.inf
+        return objections
 
     def _run(self, budget: Budget) -> None:
         fixed = self.mu * self.mass
