@@ -36,7 +36,6 @@ datasets:
   cslogs:
     collection: public_trees
     kind: trees
-    space: {min_support: 0.003}
     download:
       url: https://raw.githubusercontent.com/zakimjz/Xrules/1d438c49be7fb2e10f6791bce3d5f1520f9b11a7/Real-Data/us1924/
       files:

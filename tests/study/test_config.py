@@ -119,6 +119,13 @@ def test_selecting_a_dataset_leaves_out_the_rest_of_the_study():
     assert "replace" not in plan(datasets={"replace": None}).tasks
 
 
+def test_a_users_dataset_is_not_taken_for_the_collection_of_that_name():
+    study = plan(datasets={"authors": {"path": "a.jsonl", "kind": "trees"}}, only_datasets="authors")
+    assert list(study.tasks) == ["authors"]
+    assert list(study.collections()) == ["your_authors"]
+    assert not study.subjects("hardness")
+
+
 def test_a_retry_asks_for_more():
     assert [needs(600, 5)["mem_mb"](None, attempt) for attempt in (1, 2, 3)] == [600, 1200, 2400]
 

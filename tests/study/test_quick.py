@@ -48,5 +48,6 @@ def test_the_results_page_links_to_figures_that_exist(results, tmp_path):
     figures = re.findall(r"!\[.*\]\((.*)\)", text)
     assert "figures/figure3.svg" in figures
     assert all((tmp_path / name).exists() for name in figures)
-    assert text.count("## Program traces") == 1
+    assert text.count("## Program traces") == text.count("Does a run fail?") == 1
+    assert text.count("protocol has plain stratified folds") == 1
     assert str(results.parent) not in text

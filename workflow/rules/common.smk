@@ -6,7 +6,7 @@ from snakemake.exceptions import WorkflowError
 from discrimine.study.calls import STAGE, needs, stage, untracked
 from discrimine.study.digests import content_digest
 from discrimine.study.methods import METHODS, unused_languages
-from discrimine.study.plan import Plan
+from discrimine.study.plan import PAPER_COLLECTIONS, Plan
 from discrimine.study.settings import ConfigError, load_settings
 
 # Defaults and data are found from this file, so that --directory, `module` and an installed package all work.

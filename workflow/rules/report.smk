@@ -2,7 +2,7 @@ COLLECTIONS = PLAN.collections()
 EXPERIMENTS = {name: experiment_files(name) for name in ("timing", "memory", "hardness")}
 EVIDENCE = {
     name: {task.name: task.source for task in COLLECTIONS.get(name, []) if not task.simulated}
-    for name in ("traces", "authors")
+    for name in PAPER_COLLECTIONS
 }
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from discrimine.study.methods import METHODS
 from discrimine.study.settings import ConfigError, suggest
 
+PAPER_COLLECTIONS = ("traces", "authors")
 GAKNN = "gaknn"
 """The name that selects the second paper's part of the study, which has its own tables."""
 
@@ -79,7 +80,7 @@ class Plan:
         _check_names("only_methods", self._only_methods, list(self.methods))
         for name, experiment in settings["experiments"].items():
             # The defaults name embedded datasets, which a config may have set to null.
-            known = [*labels, *settings["datasets"], "traces", "authors"]
+            known = [*labels, *settings["datasets"], *PAPER_COLLECTIONS]
             _check_names(f"experiments.{name}.datasets", experiment and experiment["datasets"], known)
         if "wl_kernel" in self.methods and not find_spec("grakel"):
             self._drop_wl_kernel()
@@ -140,7 +141,10 @@ class Plan:
         if given is None or not {"ndpmine", "softmine"} <= set(self.chosen_methods):
             return {}
         tasks = [task for task in self.tasks.values() if task.kind in ("events", "trees")]
-        found = {name: [task.name for task in tasks if name in _labels(task)] for name in given["datasets"]}
+        found = {
+            name: [task.name for task in tasks if name in _labels(task) and task.collection != f"your_{name}"]
+            for name in given["datasets"]
+        }
         return {name: chosen for name, chosen in found.items() if chosen}
 
     def local_file(self, origin: dict[str, Any]) -> Path | None:
@@ -155,6 +159,8 @@ class Plan:
             kind = entry.get("kind", "events").replace("text", "trees")
             classes = [str(label) for label in entry["classes"]] if "classes" in entry else None
             simulated = "simulator" in entry and "path" not in entry
+            # A user's dataset that is called "traces" is not one of the paper's, and decides no claim.
+            collection = entry.get("collection", f"your_{source}" if source in PAPER_COLLECTIONS else source)
             problems: dict[str, list[str] | None] = {source: classes}
             if entry.get("pairs"):
                 pairs = combinations(classes or [], 2)
@@ -162,11 +168,13 @@ class Plan:
             for name, kept in problems.items():
                 if name in tasks:
                     raise ConfigError(f"Two datasets would both be called {name!r}. Rename {source!r}.")
-                tasks[name] = Task(name, source, kind, entry.get("collection", source), kept, simulated)
+                tasks[name] = Task(name, source, kind, collection, kept, simulated)
         return tasks
 
     def _chosen(self, task: Task) -> bool:
-        return self._only_datasets is None or any(label in self._only_datasets for label in _labels(task))
+        # A dataset's own name wins over a collection's.
+        labels = [task.name, task.source] if task.collection in self.sources else _labels(task)
+        return self._only_datasets is None or any(label in self._only_datasets for label in labels)
 
     def _drop_wl_kernel(self) -> None:
         del self.methods["wl_kernel"]

@@ -39,14 +39,20 @@ def write_manual(page: Path, folders: list[Path]) -> None:
     for section in parts:
         paragraphs += [f"## {escape_markdown(section.title)}", *_paragraphs(section, page.parent)]
     with replacing(page) as scratch:
-        text = "\n\n".join(paragraph.strip() for paragraph in [*paragraphs, "## Provenance", *runs])
+        text = "\n\n".join(paragraph.strip() for paragraph in [*_once(paragraphs), "## Provenance", *runs])
         scratch.write_text(text + "\n", encoding="utf-8")
+
+
+def _once(paragraphs: list[str]) -> list[str]:
+    """Each section explains the protocols, and one page need do so only the first time."""
+    return [text for at, text in enumerate(paragraphs) if text.startswith("#") or text not in paragraphs[:at]]
 
 
 def _paragraphs(section: Section, folder: Path) -> Iterator[str]:
     heading: list[str] = []
     for block in section.blocks:
         if block["type"] == "heading":
+            yield from heading
             heading = [f"### {escape_markdown(block['text'])}"]
         elif block["type"] == "text":
             pieces = block["text"].split("`")
