@@ -2,14 +2,18 @@
 
 import time
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from discrimine.estimators.path import Path
 from discrimine.estimators.problem import Problem
 from discrimine.search.budget import Budget, OutOfTimeError
+from discrimine.search.columns import Columns
 from discrimine.search.forest import Forest, Found, Query
+
+if TYPE_CHECKING:
+    from discrimine.estimators.master import Master
 
 NEW_COLUMNS = 200
 SHARPER_FROM_ROWS = {0.4: 500, 0.15: 1500, 0.05: 12_000}
@@ -73,18 +77,21 @@ class Generation:
         for width, rows in SHARPER_FROM_ROWS.items():
             if len(self.problem.rows) >= rows and not self._halted():
                 self.path.sharpen(width)
-        if self._halted():
+        if self._halted() or not len(self.path.score.coef):
             return
-        master = Master(self.problem, self.nu, self.path.score, self.path.margins, self.tolerance)
-        columns = self.path.candidates
+        start, columns = self.path.score, self.path.candidates
+        master = Master(self.problem, self.nu, len(start.coef), self.path.margins, self.tolerance)
         del self.path
+        try:
+            master.prime(start, self.budget)
+            self._iterate(master, columns)
+        except OutOfTimeError as error:
+            self.forest.obstacle = error
+
+    def _iterate(self, master: "Master", columns: Columns) -> None:
         while True:
             master.offer(columns)
-            try:
-                master.solve(self.budget)
-            except OutOfTimeError as error:
-                self.forest.obstacle = error
-                return
+            master.solve(self.budget)
             gamma, weights = master.gamma, self.problem.sample_weights(master.mu)
             if gamma >= self.gamma - self.tolerance and gamma > self.tolerance:
                 self.basis = self.basis._replace(score=master.score(), duals=master.mu.copy())

@@ -25,14 +25,16 @@ CONSTRAINTS_AT_A_TIME = 50
 NEARLY = 0.05
 SLACK = 0.9
 """A constraint leaves the model when its gain falls below this share of γ."""
-WORK_PER_RUN = 2e8
+WORK_PER_RUN = 4e8
 """Iterations times matrix cells between two chances to notice Ctrl-C or the deadline."""
 
 
 class Master:
     """Variable 0 is γ, and the others are the free rows' weights. Equalities come before the patterns."""
 
-    def __init__(self, problem: Problem, nu: float, start: Score, margins: Floats, tolerance: float) -> None:
+    def __init__(
+        self, problem: Problem, nu: float, n_patterns: int, margins: Floats, tolerance: float
+    ) -> None:
         self.problem, self.tolerance = problem, tolerance
         n = len(problem.rows)
         # Weights sum to `mass` and not to 1, which shrinks HiGHS's absolute tolerance by as much.
@@ -49,9 +51,23 @@ class Master:
         self.highs.addCol(1.0, 0.0, highspy.kHighsInf, 0, [], [])
         for _ in problem.sides:
             self.highs.addRow(0.0, 0.0, 0, [], [])
-        self._release(self._borderline(margins, 150 + 3 * len(start.coef) + 2 * int(np.sqrt(n))))
+        self._release(self._borderline(margins, 150 + 3 * n_patterns + 2 * int(np.sqrt(n))))
+
+    def prime(self, start: Score, budget: Budget) -> None:
+        """Constrain the patterns of a good guess, setting out from the guess itself.
+
+        Left alone, the dual simplex sets out from γ = 0, where every step ties. A blend of the constraints
+        in its proportions leads straight to the guess. The blend is a little loose, so it then falls away.
+        """
         self.offer(start.columns)
-        self._constrain(np.arange(len(start.coef)), np.sign(start.coef))
+        n = len(start.coef)
+        self.Z = np.vstack([self.Z, 0.999 * start.coef @ self.Z / np.abs(start.coef).sum()])
+        self._constrain(np.array([n]), np.ones(1))
+        self._run(budget)
+        self._constrain(np.arange(n), np.sign(start.coef))
+        self._run(budget)
+        self._relax(self.active == n)
+        self.Z = self.Z[:n]
 
     def offer(self, columns: Columns) -> None:
         """Add columns to those that the solution must respect."""
@@ -69,7 +85,7 @@ class Master:
             objections = self._objections()
             if excess.max(initial=0) <= self.tolerance / 2 and objections.max() <= self.tolerance / 100:
                 break
-            if self.gamma > earlier * (1 + 1e-9):  # so that no set of constraints can come round again
+            if self.gamma > earlier + self.tolerance:  # so that no set of constraints can come round again
                 self._relax(gains[self.active] * self.directions < SLACK * self.gamma)
             # Every run factorises the basis anew, so what is nearly violated comes along.
             self._release(_largest(objections, -2 * NEARLY * self._margin(), 50 + len(self.free) // 4))
