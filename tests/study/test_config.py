@@ -151,3 +151,9 @@ def test_a_datasets_digest_covers_nested_files_and_a_file_of_labels(tmp_path):
         (tmp_path / name).write_text(str(len(digests)))
         digests.add(tuple(content_digest(tmp_path / "runs", {"labels": str(tmp_path / "labels.csv")})))
     assert len(digests) == 4
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("workflow/rules/*.smk")), ids=lambda path: path.name)
+def test_every_rule_has_a_log_threads_memory_and_a_run_time(path):
+    for rule in re.split(r"^(?:rule|checkpoint) ", path.read_text(), flags=re.MULTILINE)[1:]:
+        assert all(part in rule for part in ("log:", "threads:", "**needs(")), rule

@@ -41,7 +41,7 @@ def _card(rows: pd.DataFrame, n_folds: int) -> dict[str, Any]:
         "text": first["text"],
         "svg": draw(language.restore(json.loads(first["pattern"]))) if draw else None,
         "notes": (
-            f"{language.name} · for {rows['class'].mode()[0]} · in {rows['fold'].nunique()} of "
+            f"{language.name} · for class {rows['class'].mode()[0]} · in {rows['fold'].nunique()} of "
             f"{n_folds} folds"
         ),
         "means": pd.DataFrame(map(json.loads, rows["means"])).mean().to_dict(),
