@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: results test-slurm parser sotu bench install study test lint
+.PHONY: test-bounds results test-slurm parser sotu bench install study test lint
 
 install: .venv/installed
 
@@ -36,6 +36,11 @@ lint: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# numba's cache does not tell checked kernels from unchecked ones, so these get their own.
+test-bounds: install
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.bounds_cache $(BIN)/pytest --numprocesses auto --dist loadfile \
+		tests/engine tests/languages tests/genetic
 
 # Needs root: it starts a one-node cluster, and installs SLURM first if need be.
 test-slurm: install
