@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
 from sklearn.utils.validation import has_fit_parameter
 
 from discrimine.errors import DataError, SampleError
@@ -54,6 +52,8 @@ def make_folds(data: Dataset, n_folds: int = 5, seed: int = 0, together: bool = 
         )
     if together:
         return grouped_folds(data.y, units, n_folds, seed)
+    from sklearn.model_selection import StratifiedKFold  # predicting should not wait for it to load
+
     folds = np.empty(len(data), np.int64)
     for fold, (_, test) in enumerate(
         StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(folds, data.y)
@@ -108,6 +108,8 @@ def score(truth: Any, predicted: Any, decision: Any = None, classes: Any = None)
     `decision` has a column per class, or one value that rises with `classes[1]`. With more than two classes
     the AUC is the mean of each against the rest.
     """
+    from sklearn.metrics import roc_auc_score  # predicting should not wait for it to load
+
     truth = np.asarray(truth)
     right = pd.Series(truth == np.asarray(predicted))
     areas = []

@@ -39,6 +39,20 @@ def test_help_loads_nothing_heavy():
     assert not {"numpy", "pandas", "numba", "sklearn", "snakemake"} & set(words)
 
 
+def test_predict_does_without_scipys_statistics_and_leaves_them_usable(runs, run):
+    run("fit", "runs.jsonl", "-o", "model.json", "--max-size", 2)
+    script = """
+import sys
+from discrimine import cli
+cli.main(["predict", "model.json", "new.jsonl"], standalone_mode=False)
+assert "scipy.stats" not in sys.modules
+import scipy
+assert scipy.stats.rankdata([5, 3]).tolist() == [2, 1]
+from scipy.stats import norm
+"""
+    subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+
+
 def test_fit_then_predict_gives_the_librarys_scores(runs, run):
     fitted = run("fit", "runs.jsonl", "-o", "out/model.json")
     assert "60 traces" in fitted.stderr

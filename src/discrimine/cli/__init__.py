@@ -1,28 +1,16 @@
 """The `discrimine` command. Each subcommand imports its work when it runs, so that --help appears at once."""
 
-import gc
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from discrimine.cli import options
+from discrimine.cli import options, startup
 from discrimine.cli.console import Reporting
 
 DATA = click.Path(exists=True, allow_dash=True, path_type=Path)
 MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
-
-
-def _loaded(module: str) -> Any:
-    """Import a subcommand's work. What imports create lives to the end, so collecting it only costs time."""
-    gc.disable()
-    try:
-        return import_module(f"{__name__}.{module}")
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @click.group(
@@ -60,7 +48,7 @@ def fit(**given: Any) -> None:
       discrimine fit runs.jsonl -o model.json
       discrimine fit runs/ --ignore '^(exit_group|SIGABRT)$' --max-patterns 5
     """
-    _loaded("learning").fit(**given)
+    startup.load("learning").fit(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -83,7 +71,7 @@ def evaluate(**given: Any) -> None:
       discrimine evaluate runs.jsonl
       discrimine evaluate log.csv --labels outcomes.csv --time-order
     """
-    _loaded("learning").evaluate(**given)
+    startup.load("learning").evaluate(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -101,7 +89,7 @@ def predict(**given: Any) -> None:
       discrimine predict model.json new.jsonl
       discrimine predict model.json nightly/*.strace -o verdicts.csv
     """
-    _loaded("applying").predict(**given)
+    startup.load("applying").predict(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -117,7 +105,7 @@ def explain(**given: Any) -> None:
     \b
       discrimine explain model.json new.jsonl --id run-17 --html run-17.html
     """
-    _loaded("applying").explain(**given)
+    startup.load("applying").explain(**given)
 
 
 @main.command(cls=options.Sectioned)
@@ -138,7 +126,7 @@ def mine(**given: Any) -> None:
       discrimine mine runs.jsonl --min-support 0.05
       discrimine mine molecules/ --min-support 7 --max-size none --binary
     """
-    _loaded("learning").mine(**given)
+    startup.load("learning").mine(**given)
 
 
 @main.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
