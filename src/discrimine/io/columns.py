@@ -13,10 +13,12 @@ from discrimine.io.graphs import graph_from_record
 from discrimine.io.native import MixedList, share_list
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import SAMPLE_COLUMNS, Draft
-from discrimine.io.sheets import NO_HEADER, Sheet
+from discrimine.io.sheets import NO_HEADER, Sheet, fold
 from discrimine.io.source import Symbols, brief
 
 EXCEL_CELL_LIMIT = 32_767
+FEW_COLUMNS = 3
+STEP_NAMES = {"step", "position", "order", "index", "seq", "seqno", "sequencenumber"}
 
 
 def interpret(sheet: Sheet, options: ReadOptions) -> Draft:
@@ -47,11 +49,23 @@ def interpret(sheet: Sheet, options: ReadOptions) -> Draft:
         ):
             sheet.source.warn(f"no column is named 'label' or 'id', so there are no labels. {NO_HEADER}")
         X = cells.features(sheet, used, options)
+        if options.kind is None and len(used) <= FEW_COLUMNS:
+            _report_lists(sheet, X)
     else:
         X = _samples(sheet, held, kind, options)
     labels, ids, groups = (column and sheet.texts(column).tolist() for column in (label, name, group))
     times = cells.times(sheet, time, options) if time else _times_if_any(sheet, kind, options)
     return Draft(sheet.source, kind, X, labels, ids, groups, times, sheet.frame.index.tolist())
+
+
+def _report_lists(sheet: Sheet, table: pd.DataFrame) -> None:
+    """Traces in a column of an unknown name would be categories, nearly all of them different."""
+    for name, column in table.select_dtypes("str").head(lists.CELLS_INSPECTED).items():
+        if (column.str.count(" ") > 1).mean() > 0.5 and 2 * column.nunique() > len(column):
+            sheet.source.warn(
+                f"this is read as a table, and each value of {name!r} as one category. If they are lists of "
+                f"events, pass `sample_column={name!r}`; if not, `kind='table'`."
+            )
 
 
 def _times_if_any(sheet: Sheet, kind: str, options: ReadOptions) -> Any:
@@ -166,6 +180,8 @@ def _from_log(
     time = sheet.find("time", options.time_column)
     times = cells.times(sheet, time, options) if time else None
     order = np.argsort(owner, kind="stable") if times is None else np.lexsort((times, owner))
+    if time is None and options.time_column is None:
+        _refuse_other_order(sheet, owner, order)
     bounds = np.append(0, np.bincount(owner).cumsum())
     spans = list(pairwise(bounds.tolist()))
     events = names[codes[order]]
@@ -181,6 +197,18 @@ def _from_log(
         threads = _coded(sheet, thread, required=True)[0][order]
         draft.threads = [threads[start:end].tolist() for start, end in spans]
     return draft
+
+
+def _refuse_other_order(sheet: Sheet, owner: Any, order: Any) -> None:
+    """Without times the rows give the order, unless a column that numbers the steps says otherwise."""
+    for name in (name for name in sheet.frame.columns if fold(name) in STEP_NAMES):
+        steps = pd.to_numeric(sheet.frame[name], errors="coerce").to_numpy(float)[order]
+        if len(back := np.flatnonzero((np.diff(steps) < 0) & (np.diff(owner[order]) == 0))):
+            raise sheet.source.error(
+                f"the rows are not in the order of {name!r}. Pass `time_column={name!r}` to sort by it, or "
+                "`time_column=''` to keep the file's order.",
+                sheet.frame.index[order[back[0] + 1]],
+            )
 
 
 def _coded(sheet: Sheet, name: str, required: bool) -> tuple[Any, Any]:

@@ -153,15 +153,27 @@ def tell_format(source: Source, options: ReadOptions) -> str:
     rows = [cells for line in lines[:20] if len(cells := re.split("[,;\t|]", line)) > 1]
     if options.delimiter or not options.header or _has_header(rows, known):
         return "csv"
-    if 2 * sum(line.strip().count("\t") == 1 for line in source.head) >= len(source.head):
+    if _is_tabbed(source.head):
         return "tabbed"
+    if options.kind == "trees" or (options.kind is None and folders.is_brackets(source.head)):
+        return "brackets"
     if len(rows) > 1 and len(rows[-1]) == len(rows[-2]) and options.kind in (None, "table"):
         return "csv"
+    if options.separator is not None:
+        return "lines"
     if options.kind == "text" or (options.kind is None and folders.is_prose(lines)):
         return "text"
-    if options.kind in ("events", "trees") or not any(" " in line for line in lines):
+    if options.kind == "events" or not any(" " in line for line in lines):
         return "lines"
     raise source.error(f"the format cannot be told. Name it with `format=`: {', '.join(FORMATS)}.")
+
+
+def _is_tabbed(head: list[str]) -> bool:
+    """One tab per line; or, where tabs separate the events too, a recurring label and varying lengths."""
+    if 2 * sum(line.strip().count("\t") == 1 for line in head) >= len(head):
+        return True
+    tabs = {line.count("\t") for line in head}
+    return min(tabs) > 0 and len(tabs) > 1 and len({line.partition("\t")[0] for line in head}) < len(head)
 
 
 def _has_header(rows: list[list[str]], known: set[str]) -> bool:

@@ -1,17 +1,18 @@
 """One file per sample: a folder per class, a folder of unlabelled files, or a single run."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
-from discrimine.io import plain, traces
+from discrimine.io import lists, plain, traces
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import Draft
 from discrimine.io.source import Source, Symbols, spell
 
 RUN_READERS = {"lines": traces.read_lines, "strace": traces.read_strace, "chrome": traces.read_chrome}
-FILE_FORMATS = (*RUN_READERS, "text")
+FILE_FORMATS = (*RUN_READERS, "text", "brackets")
 LITTER = {"thumbs.db", "desktop.ini", "__macosx"}
 NOT_RUNS = {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
 FILES_INSPECTED = 40
@@ -59,6 +60,8 @@ def read_files(whole: Source, sources: list[Source], options: ReadOptions) -> Dr
     ids = [source.unpacked.stem for source in sources]
     if form == "text":
         return Draft(whole, "text", [source.text() for source in sources], ids=ids)
+    if form == "brackets":
+        return Draft(whole, "trees", [lists.split(s.text(), "trees", None) for s in sources], ids=ids)
     symbols = Symbols()
     draft = Draft(whole, "events", [], ids=ids)
     threads, starts = [], []
@@ -85,8 +88,32 @@ def _shared_format(sources: list[Source], options: ReadOptions) -> str:
         return "chrome"
     if any(traces.is_strace(source.head) for source in inspected):
         return "strace"
-    lines = [line for source in inspected for line in source.head]
+    if options.separator is not None:
+        return "lines"
+    bracketed = inspected and all(is_brackets(source.head) for source in inspected)
+    if options.kind == "trees" or (options.kind is None and bracketed):
+        return "brackets"
+    lines = [line.strip() for source in inspected for line in source.head]
+    if len(lines) == len(inspected) > 1:
+        _refuse_runs_on_one_line(inspected[0], lines)
     return "text" if options.kind is None and is_prose(lines) else "lines"
+
+
+def _refuse_runs_on_one_line(first: Source, lines: list[str]) -> None:
+    """Each run would be one event, or pass for a sentence."""
+    if any(re.search(r"[.!?][\"”]?( |$)", line) for line in lines):
+        return
+    for mark in ",; ":
+        if 2 * sum(mark in line for line in lines) > len(lines):
+            raise first.error(
+                f"each file has a single line. Pass `separator={mark!r}` if it lists the events, "
+                "`format='lines'` if it is one event, or `format='text'` if it is prose."
+            )
+
+
+def is_brackets(head: list[str]) -> bool:
+    """Whether the file opens a tree and then its first child, as a treebank's does."""
+    return bool(re.match(r"\s*\(\s*[^\s()]*\s*\(", " ".join(head[:3])))
 
 
 def _holds_many(line: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 KINDS = ("events", "trees", "text", "items", "graphs", "table")
 FORMATS = (
     *("jsonl", "json", "parquet", "csv", "tsv", "xlsx"),
-    *("tabbed", "spmf", "lines", "text", "strace", "chrome", "gspan", "tu", "zaki"),
+    *("tabbed", "spmf", "lines", "text", "brackets", "strace", "chrome", "gspan", "tu", "zaki"),
 )
 
 
@@ -51,7 +51,7 @@ class ReadOptions:
     header: bool = _option(True, "Whether a row names the columns.")
     sheet: str | None = _option(None, "The worksheet of an xlsx file.", "NAME")
     delimiter: str | None = _option(None, "What separates cells, if it cannot be told.", "CHAR")
-    separator: str | None = _option(None, "What separates events within a cell, if not spaces.", "TEXT")
+    separator: str | None = _option(None, "What separates events in a cell or line, if not spaces.", "TEXT")
     decimal: str | None = _option(None, "The decimal mark, if it cannot be told.", "CHAR", (".", ","))
     time_format: str | None = _option(None, "How times are written, as in %d/%m/%Y %H:%M.", "FORMAT")
     missing: tuple[str, ...] = _option((), "In a table, a text that stands for a missing value.", "TEXT")

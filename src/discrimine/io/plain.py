@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from discrimine.io import lists
+from discrimine.io import lists, sheets
 from discrimine.io.options import ReadOptions
 from discrimine.io.samples import Draft
 from discrimine.io.source import Source, Symbols, brief
@@ -33,6 +33,10 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
         samples.append(symbols.share(events))
         labels.append(label.strip())
         places.append(place)
+    draft = Draft(source, "events", samples, labels, places=places)
+    if options.format is None:
+        _refuse_swapped(source, labels[: len(head)], head)
+        _refuse_header(draft, labels, options)
     if options.separator is None:
         lists.refuse_other_separators(source, head)
     sizes = Counter(labels)
@@ -41,7 +45,40 @@ def read_tabbed(source: Source, options: ReadOptions) -> Draft:
             raise source.error(
                 f"{brief(label)} has no events and is no other line's label. Is it a title?", place
             )
-    return Draft(source, "events", samples, labels, places=places)
+    if len(sizes) == len(labels) > 2 and options.labelled is not False and options.labels is None:
+        source.warn("no two lines have the same label. If those are ids, give the labels with `labels=`.")
+    return draft
+
+
+def _refuse_swapped(source: Source, labels: list[str], head: list[tuple[int, str]]) -> None:
+    """Labels are shorter than traces, and recur more."""
+    rests = [rest for _, rest in head]
+    words = sum(len(label.split()) for label in labels) - sum(len(rest.split()) or 1 for rest in rests)
+    kinds, other_kinds = len(set(labels)), len(set(rests))
+    wordier = words > 0 and kinds >= other_kinds
+    more_varied = words == 0 and kinds > max(other_kinds, len(labels) / 2)
+    if all(rests) and (wordier or more_varied):
+        raise source.error(
+            f"the label should come first, but {brief(rests[0])} looks more like one than "
+            f"{brief(labels[0])}. Pass `header=False`, `sample_column=1` and `label_column=2`, or "
+            "`format='tabbed'` if the order is right.",
+            head[0][0],
+        )
+
+
+def _refuse_header(draft: Draft, labels: list[str], options: ReadOptions) -> None:
+    """A header would become a sample, in a class of its own."""
+    if len(labels) < 3 or not draft.X[0] or labels.count(labels[0]) > 1:
+        return
+    named = sheets.count_known([labels[0], " ".join(draft.X[0])], sheets.known_names(options))
+    two_words = len(draft.X[0]) == 1 < len(draft.X[1]) and not labels[0].lstrip("+-").isdecimal()
+    odd_one_out = two_words and len(set(labels)) < len(labels)
+    if (named or odd_one_out) and all(map(set(draft.X[0]).isdisjoint, draft.X[1:])):
+        raise draft.source.error(
+            "this line shares neither its label nor an event with any other. If it is a header, name its "
+            "columns with `label_column=` and `sample_column=`. If it is a sample, pass `format='tabbed'`.",
+            draft.place(0),
+        )
 
 
 def _unquoted(cell: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
+from discrimine.io.lists import separate
 from discrimine.io.options import ReadOptions
 from discrimine.io.source import Source, Symbols, brief
 
@@ -48,7 +49,10 @@ def is_chrome(head: list[str]) -> bool:
 
 
 def read_lines(source: Source, options: ReadOptions, symbols: Symbols) -> Run:
-    return Run(symbols.share(line for _, line in source.lines()))
+    lines = (line for _, line in source.lines())
+    if options.separator is None:
+        return Run(symbols.share(lines))
+    return Run(symbols.share(event for line in lines for event in separate(line, options.separator)))
 
 
 def read_strace(source: Source, options: ReadOptions, symbols: Symbols) -> Run:
