@@ -6,6 +6,7 @@ from engine import oracles
 from sklearn.exceptions import ConvergenceWarning
 
 from discrimine import NDPMine, mine
+from discrimine.estimators import outcome
 from discrimine.estimators.problem import Task
 from discrimine.estimators.tuning import inner_splits
 from discrimine.folds import grouped_folds, join_groups
@@ -97,3 +98,13 @@ def test_folds_share_out_each_class_evenly():
     folds = grouped_folds(labels, range(260), 5, seed=3)
     assert all(np.bincount(labels[folds == fold]).tolist() == [2, 10, 40] for fold in range(5))
     assert join_groups("aabbc", None, [1, 2, 2, 3, 4]).tolist() == [0, 0, 0, 0, 1]
+
+
+def test_a_tuned_nu_retreats_from_an_lp_with_too_many_patterns(monkeypatch):
+    y = np.random.default_rng(0).integers(2, size=len(X))
+    free = NDPMine("ngram", scale="sqrt", refit=None).fit(X, y)
+    monkeypatch.setattr(outcome, "MOST_LP_PATTERNS", len(free.patterns_) - 1)
+    held_back = NDPMine("ngram", scale="sqrt", refit=None).fit(X, y)
+    assert (
+        held_back.nu_ > free.nu_ and len(held_back.patterns_) < len(free.patterns_) and held_back.converged_
+    )

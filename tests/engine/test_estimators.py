@@ -3,6 +3,7 @@
 import json
 import pickle
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -138,3 +139,21 @@ def test_samples_that_nothing_tells_apart_are_reported(kind, samples):
         model.fit(samples, [0, 1] * 3)
     with pytest.raises(NotFittedError):
         model.predict(samples)
+
+
+def test_samples_of_another_kind_are_refused_not_counted_as_empty(kind):
+    model = kind().fit([[ord(event) for event in trace] for trace in X], Y)
+    for samples, cause in [
+        ([[str(code) for code in range(97, 105)]], "Convert them to int"),
+        ([nx.path_graph(3)], "got Graph"),
+        (pd.DataFrame({"events": X}), "got a table"),
+    ]:
+        with pytest.raises(DataError, match=cause):
+            model.predict(samples)
+    with pytest.raises(DataError, match=r"pass X\['events'\]"):
+        kind().fit(pd.DataFrame({"events": X}), Y)
+
+
+def test_it_can_transform_into_a_data_frame(kind):
+    model = kind(max_size=2).set_output(transform="pandas")
+    assert model.fit_transform(X, Y).columns.tolist() == model.patterns_["text"].tolist()

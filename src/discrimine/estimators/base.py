@@ -14,6 +14,7 @@ from scipy.sparse import csc_array, csr_array
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils._set_output import _get_output_config
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
@@ -74,10 +75,16 @@ class PatternClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Further fitted attributes that model files keep."""
     class_weight: Any
 
-    def transform(self, X: Any) -> csr_array:
+    def transform(self, X: Any) -> csr_array | NDArray:
         """The sparse samples x patterns matrix of counts, in the order of `patterns_`."""
         counts = self._count(X)[0]
-        return (counts.sign() if self._counts_presence else counts).tocsr()
+        counts = counts.sign() if self._counts_presence else counts
+        # Under set_output, scikit-learn wraps the result in a DataFrame, and will not take a sparse one.
+        return (
+            counts.tocsr()
+            if _get_output_config("transform", self)["dense"] == "default"
+            else counts.toarray()
+        )
 
     def decision_function(self, X: Any) -> Floats:
         """One score per sample for two classes, where positive means `classes_[1]`. Else one per class."""

@@ -1,5 +1,6 @@
 """Column generation (Kim et al., algorithm 1): the exact optimum of the LP over every frequent pattern."""
 
+import math
 import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,13 +10,15 @@ import numpy as np
 from discrimine.estimators.path import Path
 from discrimine.estimators.problem import Problem
 from discrimine.search.budget import Budget, OutOfTimeError
-from discrimine.search.columns import Columns
 from discrimine.search.forest import Forest, Found, Query
 
 if TYPE_CHECKING:
     from discrimine.estimators.master import Master
 
 NEW_COLUMNS = 200
+MOST_ROUNDED_PATTERNS = 1000
+ROUNDED_SHARE = 0.65
+"""The rounded LP seldom has fewer than this share of the exact one's patterns."""
 SHARPER_FROM_ROWS = {0.4: 500, 0.15: 1500, 0.05: 12_000}
 """Narrower corners for the start, and the rows from which each saves HiGHS more than it costs."""
 
@@ -53,14 +56,6 @@ class Generation:
         self.rounds: list[Round] = []
         self._began = time.perf_counter()
 
-    def start(self, most_patterns: int) -> bool:
-        """Follow the rounded LP down to ν, for a first model. False if it could not get there."""
-        self.path = Path(self.forest, self.problem, self._search_for_path)
-        reached = self.path.descend(self.nu, most_patterns, self._halted)
-        self.basis = self.path.basis
-        """The best model so far."""
-        return reached and len(self.basis.score.coef) <= most_patterns
-
     @property
     def gap(self) -> float:
         return max(0.0, self.ceiling - self.gamma)
@@ -70,36 +65,47 @@ class Generation:
         """Whether the optimum is known to be 0, so that there is no model."""
         return self.ceiling <= self.tolerance
 
-    def solve(self) -> None:
-        """Go on from `start` to the exact optimum, unless the forest meets an obstacle."""
+    def solve(self, most_patterns: float) -> bool:
+        """Find the exact optimum, or as much as an obstacle in the forest allows. `basis` is the result.
+
+        Gives up, returning False, once the solution is seen to need more than `most_patterns`.
+        """
         from discrimine.estimators.master import Master  # predicting should not wait for HiGHS to load
 
+        path = Path(self.forest, self.problem, self._search_for_path)
+        most_rounded = min(ROUNDED_SHARE * most_patterns, MOST_ROUNDED_PATTERNS)
+        reached = path.descend(self.nu, most_rounded, self._halted)
+        self.basis, self.nu_reached = path.basis, path.nu
+        if math.isfinite(most_patterns) and not (reached and len(path.score.coef) <= most_rounded):
+            return self._halted()
         for width, rows in SHARPER_FROM_ROWS.items():
             if len(self.problem.rows) >= rows and not self._halted():
-                self.path.sharpen(width)
-        if self._halted() or not len(self.path.score.coef):
-            return
-        start, columns = self.path.score, self.path.candidates
-        master = Master(self.problem, self.nu, len(start.coef), self.path.margins, self.tolerance)
-        del self.path
+                path.sharpen(width)
+        start, columns = path.score, path.candidates
+        if self._halted() or not len(start.coef):
+            return True
+        master = Master(self.problem, self.nu, len(start.coef), path.margins, self.tolerance)
+        del path
         try:
             master.prime(start, self.budget)
-            self._iterate(master, columns)
+            while True:
+                master.offer(columns)
+                if not master.solve(self.budget, most_patterns):
+                    return False
+                found = self._search_for_master(master)
+                columns = found.columns
+                if self._halted() or not np.any(found.gains > master.gamma + self.tolerance):
+                    return True
         except OutOfTimeError as error:
             self.forest.obstacle = error
+            return True
 
-    def _iterate(self, master: "Master", columns: Columns) -> None:
-        while True:
-            master.offer(columns)
-            master.solve(self.budget)
-            gamma, weights = master.gamma, self.problem.sample_weights(master.mu)
-            if gamma >= self.gamma - self.tolerance and gamma > self.tolerance:
-                self.basis = self.basis._replace(score=master.score(), duals=master.mu.copy())
-            query = Query(weights, self.problem.scaling, NEW_COLUMNS, 0.9 * gamma, gamma, master.columns)
-            found = self._search("lp", query, gamma, 1.0)
-            columns = found.columns
-            if self._halted() or not np.any(found.gains > gamma + self.tolerance):
-                return
+    def _search_for_master(self, master: "Master") -> Found:
+        gamma, weights = master.gamma, self.problem.sample_weights(master.mu)
+        if gamma >= self.gamma - self.tolerance and gamma > self.tolerance:
+            self.basis = self.basis._replace(score=master.score(), duals=master.mu.copy())
+        query = Query(weights, self.problem.scaling, NEW_COLUMNS, 0.9 * gamma, gamma, master.columns)
+        return self._search("lp", query, gamma, 1.0)
 
     def _halted(self) -> bool:
         if self.budget.seconds_left <= 0 and self.forest.obstacle is None:

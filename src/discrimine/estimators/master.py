@@ -74,11 +74,13 @@ class Master:
         self.columns = Columns.join([self.columns, columns])
         self.Z = np.concatenate([self.Z, self.problem.features(columns) * self.problem.signs])
 
-    def solve(self, budget: Budget) -> None:
-        """Find the optimum over every row and every column on offer. Raises OutOfTimeError."""
+    def solve(self, budget: Budget, most_patterns: float) -> bool:
+        """Find the optimum over every row and column on offer. False if it takes too many patterns."""
         while True:
             earlier = self.gamma
             self._run(budget)
+            if np.count_nonzero(self._coef()) > most_patterns:
+                return False
             gains = self.Z @ self.mu
             excess = np.abs(gains) - self.gamma
             excess[self.active[gains[self.active] * self.directions > 0]] = -np.inf
@@ -93,6 +95,7 @@ class Master:
             self._constrain(violated, np.sign(gains[violated]))
         if self.gamma > self.tolerance:
             self._withdraw(np.abs(gains) < SLACK * self.gamma)
+        return True
 
     def score(self) -> Score:
         """The primal solution (problem 5), divided by its margin ρ, which is above zero whenever γ is."""

@@ -1,5 +1,6 @@
 """From chosen settings to a finished score: the exact LP, a way out if it collapses, and the refit."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from discrimine.search.budget import Budget
 from discrimine.search.forest import Forest
 from discrimine.search.twins import simplest
 
-MOST_START_PATTERNS = 280
+MOST_LP_PATTERNS = 430
 RETREAT = 1.1
 """A tuned ν is raised by this factor while the whole data has no margin there, or needs more patterns."""
 
@@ -59,17 +60,13 @@ class Recipe:
         nu = min(self.choice.nu, problem.largest_nu)
         while True:
             generation = Generation(forest, problem, nu, self.tolerance, shrink, budget)
-            reached = generation.start(MOST_START_PATTERNS * (1 if self.nu_is_free else 4))
-            can_retreat = self.nu_is_free and nu < problem.largest_nu and forest.obstacle is None
-            if can_retreat and not reached:
-                nu = max(nu, generation.path.nu)
-            else:
-                generation.solve()
-                if not generation.collapsed and len(generation.basis.score.coef):
-                    return generation
-                if not can_retreat:
-                    raise self._failure(forest, generation)
-            nu = min(nu * RETREAT, problem.largest_nu)
+            can_retreat = self.nu_is_free and nu < problem.largest_nu
+            solved = generation.solve(MOST_LP_PATTERNS if can_retreat else math.inf)
+            if solved and not generation.collapsed and len(generation.basis.score.coef):
+                return generation
+            if not can_retreat or forest.obstacle is not None:
+                raise self._failure(forest, generation)
+            nu = min(max(nu, generation.nu_reached) * RETREAT, problem.largest_nu)
 
     def _failure(self, forest: Forest, generation: Generation) -> ValueError:
         if forest.obstacle is not None:

@@ -62,7 +62,7 @@ class Path:
         """The patterns outside the score that are nearest to entering it."""
         return self._found.columns
 
-    def descend(self, nu: float, most_patterns: int, halt: Callable[[], bool]) -> bool:
+    def descend(self, nu: float, most_patterns: float, halt: Callable[[], bool]) -> bool:
         """Lower the penalty until ν is reached. False if ν stalls, the score grows too long, or on `halt`."""
         while self.nu > nu * CLOSE_ENOUGH or not len(self.score.coef):
             stalled = (

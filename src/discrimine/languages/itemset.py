@@ -74,7 +74,12 @@ def _table_baskets(table: pd.DataFrame) -> tuple[csr_array, list[str | int]]:
     ids: dict[str | int, int] = {}
     cells = np.empty(table.shape, np.int64)
     for place, (name, column) in enumerate(table.items()):
-        codes, values = pd.factorize(column)
+        try:
+            codes, values = pd.factorize(column)
+        except TypeError:
+            raise DataError(
+                f"Column {name!r} holds lists. If they are the samples, pass X[{name!r}]."
+            ) from None
         items = [ids.setdefault(f"{name}={_spell(value, name)}", len(ids)) for value in values]
         cells[:, place] = np.array([*items, -1])[codes]
     rows, columns = np.nonzero(cells >= 0)

@@ -3,11 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from discrimine.errors import DataError
 from discrimine.languages import scanning
 from discrimine.languages.base import Batch, Children, Corpus, Ints, Language, Limits, Longs, Pattern, Vectors
 from discrimine.languages.symbols import SymbolLists, encode
@@ -77,7 +79,19 @@ class SequenceCorpus(Corpus):
 
     def code(self, pattern: Any) -> list[int]:
         """The steps that lead to a pattern, with -1 for a symbol that no sample holds."""
-        return [self.ids.get(symbol, -1) for symbol in pattern]
+        code = [self.ids.get(symbol, -1) for symbol in pattern]
+        for symbol in (symbol for symbol in pattern if symbol not in self.ids):
+            # Files give text where a program may have given numbers. Counting zero would be silently wrong.
+            if self._spellings.get(str(symbol), symbol) != symbol:
+                raise DataError(
+                    f"The model knows {symbol!r}, and these samples hold {self._spellings[str(symbol)]!r}. "
+                    f"Convert them to {type(symbol).__name__}, as the training samples were."
+                )
+        return code
+
+    @cached_property
+    def _spellings(self) -> dict[str, Any]:
+        return {str(symbol): symbol for symbol in self.ids}
 
     def count(self, patterns: Sequence[Pattern]) -> Vectors:
         codes = [self.code(pattern) for pattern in patterns]

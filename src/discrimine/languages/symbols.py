@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from discrimine.errors import LimitError, SampleError
+from discrimine.errors import DataError, LimitError, SampleError
 from discrimine.languages import scanning
 from discrimine.languages.base import Ints, Longs
 
@@ -38,10 +38,12 @@ def encode(X: Any, what: str, ordered: bool) -> SymbolLists:
     """Check and encode samples that are lists of `what` (strings or integers); sets too unless `ordered`."""
     if isinstance(X, SymbolLists):
         return X
+    if hasattr(X, "columns") or hasattr(X, "tocsr"):
+        raise DataError(f"Expected a list of {what}s per sample, got a table. Pass its column of {what}s.")
     samples = list(X)
     refused = (str, bytes, Mapping, Set) if ordered else (str, bytes, Mapping)
     for kind in set(map(type, samples)):
-        if issubclass(kind, refused) or not issubclass(kind, Sized):
+        if issubclass(kind, refused) or not issubclass(kind, Sized) or hasattr(kind, "edges"):
             index = next(k for k, sample in enumerate(samples) if type(sample) is kind)
             hint = " Split it first, as in sample.split() or list(sample)." if issubclass(kind, str) else ""
             raise SampleError(index, f"expected a list of {what}s, got {kind.__name__}.{hint}")

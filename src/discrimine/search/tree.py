@@ -209,7 +209,7 @@ class Tree:
             done = visit.ids[visit.fresh]
             self.nodes.expanded[done[done != NOT_HELD]] = True
         elif judge is None:
-            raise OutOfRoomError(f"more than {len(self.nodes) - 1:,} patterns do not fit in max_memory")
+            raise OutOfRoomError(f"{len(self.nodes) - 1 + len(parents):,} patterns do not fit in max_memory")
         links = Links(children.parent, children.step, children.load, ids, bounds)
         return links.at(children.size < self.limits.max_size + self.language.grows_in_place)
 
