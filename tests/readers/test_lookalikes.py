@@ -78,3 +78,8 @@ def test_treebank_files_are_trees(save, tmp_path):
     assert data.kind == "trees"
     assert [" ".join(tree.split()) for tree in data.X[0]] == ["( (S (NP (DT a))))", "(S (VP (V b)))"]
     assert data.X[:1] == read_dataset(path).X
+
+
+def test_lines_with_empty_labels_are_still_a_sample_each(save):
+    data = read_dataset(save("new.txt", "\topen read close\n\topen close\n\tread\n"))
+    assert (data.X, data.y) == (RUNS, None)

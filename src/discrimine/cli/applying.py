@@ -101,7 +101,7 @@ def _position(data: Dataset, wanted: str | None, path: Path) -> int:
 
 def _contributions(model: Any, parts: pd.DataFrame, predicted: Any, kind: str) -> pd.DataFrame:
     """The patterns that make up the score, largest first, each with the class that it speaks `for`."""
-    parts = parts.query("count > 0")
+    parts = parts.query("contribution != 0")  # other classes' scores have patterns of their own
     sides = ["others", predicted] if len(model.classes_) > 2 else list(model.classes_)
     return parts.assign(
         side=[sides[bool(value > 0)] for value in parts["contribution"]],

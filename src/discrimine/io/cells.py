@@ -15,6 +15,8 @@ from discrimine.io.source import brief
 
 FEW_VALUES = 10
 """A column with no more different whole numbers than this may well hold categories."""
+TRUTHS = {"true": "True", "TRUE": "True", "false": "False", "FALSE": "False"}
+"""JSON, Excel and pandas each spell a truth value differently, and a model must know it from any of them."""
 NARROW_SPACES = "\xa0\u202f"
 
 
@@ -51,11 +53,17 @@ def _typed(sheet: Sheet, name: str) -> pd.Series | None:
     found = pd.api.types.infer_dtype(column)
     if found in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
         return pd.to_numeric(column, errors="coerce")
-    return sheet.texts(name).astype("str").replace("", None) if found == "string" else None
+    return _categories(sheet, name).replace("", None) if found == "string" else None
+
+
+def _categories(sheet: Sheet, name: str) -> pd.Series:
+    # Excel has no days, only their midnights.
+    cells = sheet.texts(name).astype("str").str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", r"\1", regex=True)
+    return cells.replace(TRUTHS)
 
 
 def _present(sheet: Sheet, name: str, options: ReadOptions) -> pd.Series:
-    cells = sheet.texts(name).astype("str")
+    cells = _categories(sheet, name)
     return cells[~cells.isin(["", *map(str, options.missing)])]
 
 

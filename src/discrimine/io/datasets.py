@@ -173,6 +173,8 @@ def _is_tabbed(head: list[str]) -> bool:
     if 2 * sum(line.strip().count("\t") == 1 for line in head) >= len(head):
         return True
     tabs = {line.count("\t") for line in head}
+    if tabs == {1}:  # the labels are left empty
+        return True
     return min(tabs) > 0 and len(tabs) > 1 and len({line.partition("\t")[0] for line in head}) < len(head)
 
 

@@ -56,7 +56,7 @@ def _refuse_swapped(source: Source, labels: list[str], head: list[tuple[int, str
     words = sum(len(label.split()) for label in labels) - sum(len(rest.split()) or 1 for rest in rests)
     kinds, other_kinds = len(set(labels)), len(set(rests))
     wordier = words > 0 and kinds >= other_kinds
-    more_varied = words == 0 and kinds > max(other_kinds, len(labels) / 2)
+    more_varied = words == 0 and kinds > max(other_kinds, 0.8 * len(labels))
     if all(rests) and (wordier or more_varied):
         raise source.error(
             f"the label should come first, but {brief(rests[0])} looks more like one than "
