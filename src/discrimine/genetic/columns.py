@@ -37,7 +37,9 @@ class Categories:
         slots = []
         for level in [Level(0, 0, {}), *self.levels]:
             codes = {name: code for code, name in enumerate(level.read(self.seen))}
-            slots.append(np.array([codes.get(name, -1) for name in level.read(names)], np.float32)[cells])
+            slots.append(
+                np.array([codes.get(name, -1) for name in level.read(names)], np.float32).take(cells)
+            )
         return slots
 
 
@@ -125,8 +127,8 @@ class Encoding:
 
     def slot_weights(self, weights: Floats, levels: Any) -> Floats:
         """From weights (... x vectors x columns) and levels (... x columns) to ... x vectors x slots."""
-        factors = (levels[..., self.slot_column] == self.slot_level) * self.slot_factor
-        return np.ascontiguousarray(weights[..., self.slot_column] * factors[..., None, :], np.float32)
+        factors = (levels.take(self.slot_column, -1) == self.slot_level) * self.slot_factor
+        return np.ascontiguousarray(weights.take(self.slot_column, -1) * factors[..., None, :], np.float32)
 
     def describe(self, point: Floats) -> list[Any]:
         """The values that an encoded training row had; measurements to float32's precision."""
@@ -188,7 +190,8 @@ def _numbers(name: str, cells: Cells) -> NDArray[np.float64]:
 def _factors(name: str, cells: Cells) -> Factors:
     """Each cell's place in a list of names, where None stands for missing."""
     if isinstance(cells, pd.arrays.ArrowStringArray):  # pandas' own text type; this spares its wrappers
-        coded = cells.__arrow_array__().combine_chunks().dictionary_encode("encode")
+        text = cells.__arrow_array__()
+        coded = (text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()).dictionary_encode("encode")
         return coded.indices.to_numpy(), coded.dictionary.to_pylist()
     try:
         codes, values = pd.factorize(cells) if isinstance(cells, np.ndarray) else cells.factorize()

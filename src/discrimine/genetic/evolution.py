@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from heapq import nsmallest
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +56,7 @@ class Evolution:
         else:
             genome = Genome(WEIGHT_BITS, scale, encoding.n_levels, self.ks, self.max_features)
             self._evolve(genome, self._first_generation(genome), 1, self.generations)
-        best = nsmallest(self.population, self.scores, key=lambda key: self.scores[key].fitness)
+        best = sorted(self.scores, key=self.scores.__getitem__)[: self.population]
         return Candidates.from_keys(best, scale.shape[1]), [self.scores[key] for key in best]
 
     def _two_phases(self, binary: Genome) -> None:
@@ -101,8 +100,8 @@ class Evolution:
             genome.repair(children, self.rng)
             # Parents and children compete, and of equal candidates one survives.
             places = {key: i for i, key in enumerate(keys + self._score(genome.decode(children)))}
-            keys = sorted(places, key=lambda key: self.scores[key].fitness)[: self.population]
-            parents = np.concatenate([parents, children])[[places[key] for key in keys]]
+            keys = sorted(places, key=self.scores.__getitem__)[: self.population]
+            parents = np.concatenate([parents, children]).take([places[key] for key in keys], 0)
             self._record(phase, keys)
             best = self.scores[keys[0]].fitness
             mark, stalled = (best, 0) if best < mark * (1 - PROGRESS) else (mark, stalled + 1)
@@ -129,13 +128,14 @@ class Evolution:
         return keys
 
     def _record(self, phase: int, ranked: list[bytes]) -> None:
+        scores = [self.scores[key] for key in ranked]
         best = Candidates.from_keys(ranked[:1], len(self.fitness.encoding.columns))
         self.history.append(
             {
                 "generation": len(self.history) + 1,
                 "phase": phase,
-                **self.scores[ranked[0]]._asdict(),
-                "mean_fitness": sum(self.scores[key].fitness for key in ranked) / len(ranked),
+                **scores[0]._asdict(),
+                "mean_fitness": sum([score.fitness for score in scores]) / len(scores),
                 "n_features": int(best.n_features[0]),
                 "n_neighbors": int(best.k[0]),
                 "evaluations": len(self.scores),

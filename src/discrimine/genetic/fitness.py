@@ -37,20 +37,15 @@ class Fitness:
         """The fitness and the leave-one-out error of each candidate."""
         weights = self.encoding.slot_weights(candidates.weights, candidates.levels)
         ks = candidates.k
-        nearest = self.rows.nearest(weights, ks // 2 + 1)
         # A class has most of the k votes if its (k // 2 + 1)-th row is nearer than the ((k + 1) // 2)-th
         # row of all others. That settles most rows without a count of the votes.
-        last = np.array([lists[:, -1] for lists in nearest])
-        rival = last
-        if (ks % 2 == 0).any():
-            rival = np.array([lists[:, (k - 1) // 2] for lists, k in zip(nearest, ks, strict=True)])
+        last, rival = self.rows.nearest(weights, ks)
         right = last[:, 0] < rival[:, 1]
         # Several other classes may split their majority, so only a single one is sure to win.
-        lost = (last[:, 1] < rival[:, 0]) & (len(self.rows.bounds) == 3)
-        unsettled = ~(right | lost)
+        settled = right | (last[:, 1] < rival[:, 0]) if len(self.rows.bounds) == 3 else right.copy()
         margins = self._margins(last, weights) if self.margin else None
-        for i in np.flatnonzero(unsettled.any(axis=1)):
-            rows = np.flatnonzero(unsettled[i])
+        for i in (~settled.all(axis=1)).nonzero()[0].tolist():
+            rows = (~settled[i]).nonzero()[0]
             shares = self.rows.shares(weights[i], int(ks[i]), self.rows.points[rows], self.rows.groups[rows])
             labels = self.rows.labels[rows]
             right[i, rows] = (shares.argmax(axis=1) == labels) & shares.any(axis=1)
@@ -58,13 +53,14 @@ class Fitness:
                 # Where distances tie, as between equal rows, only the vote tells good from bad.
                 tied = last[i, 0, rows] == last[i, 1, rows]
                 margins[i, rows[tied]] = VOTE_MARGIN * (2 * shares[tied, labels[tied]] - 1)
-        errors = (~right).mean(axis=1)
-        losses = (
-            errors if margins is None else (1 / (1 + np.exp(SHARPNESS * margins))).mean(axis=1, dtype=float)
-        )
-        return losses + self.parsimony * candidates.n_features * (
-            RELATIVE_COST * losses + ABSOLUTE_COST
-        ), errors
+        errors = losses = (~right).sum(axis=1) / right.shape[1]
+        if margins is not None:
+            losses = (1 / (1 + np.exp(SHARPNESS * margins))).mean(axis=1, dtype=float)
+        if self.parsimony:
+            losses = losses + self.parsimony * candidates.n_features * (
+                RELATIVE_COST * losses + ABSOLUTE_COST
+            )
+        return losses, errors
 
     def _margins(self, nearest: NDArray[np.float32], weights: NDArray[np.float32]) -> NDArray[np.float32]:
         """How much nearer a row's own class is than the others."""

@@ -24,7 +24,8 @@ class Candidates:
     k: Ints
 
     def __getitem__(self, index: list[int]) -> Self:
-        return type(self)(self.weights[index], self.levels[index], self.k[index])
+        rows = np.array(index, np.intp)
+        return type(self)(self.weights.take(rows, 0), self.levels.take(rows, 0), self.k[rows])
 
     @property
     def n_features(self) -> Ints:
@@ -33,7 +34,8 @@ class Candidates:
     def keys(self) -> list[bytes]:
         """Equal for equal candidates. `from_keys` is the inverse."""
         parts = self.weights.reshape(len(self.k), -1), self.levels, self.k[:, None]
-        return [row.tobytes() for row in np.concatenate(parts, axis=1, dtype=np.float32)]
+        rows = np.concatenate(parts, axis=1, dtype=np.float32)
+        return np.ascontiguousarray(rows).view(f"V{4 * rows.shape[1]}").ravel().tolist()
 
     @classmethod
     def from_keys(cls, keys: list[bytes], n_columns: int) -> Self:
@@ -76,16 +78,18 @@ class Genome:
         return Candidates(weights, levels, self.ks[genes[:, -1] % len(self.ks)])
 
     def random(self, count: int, rng: np.random.Generator) -> Genes:
-        return rng.integers(256, size=(count, len(self.largest)), dtype=np.uint8) & self.largest
+        return (256 * rng.random((count, len(self.largest)))).astype(np.uint8) & self.largest
 
     def breed(self, ranked: Genes, count: int, crossover: float, rng: np.random.Generator) -> Genes:
         """Children of parents who each won a tournament of two, by uniform crossover of their bits."""
-        mothers, fathers = ranked[rng.integers(len(ranked), size=(2, 2, count)).min(axis=0)]
+        # Floats, because each call of `rng.integers` costs as much as the rest of this method.
+        first, second = (len(ranked) * rng.random((2, 2, count))).astype(np.intp)
+        mothers, fathers = ranked.take(np.minimum(first, second), 0)
         from_father = self.random(count, rng) * (rng.random((count, 1)) < crossover)
         return mothers ^ ((mothers ^ fathers) & from_father)
 
     def mutate(self, genes: Genes, rate: float, rng: np.random.Generator) -> None:
-        individuals, bits = np.nonzero(rng.random((len(genes), len(self.bit_gene))) < rate)
+        individuals, bits = (rng.random((len(genes), len(self.bit_gene))) < rate).nonzero()
         np.bitwise_xor.at(genes, (individuals, self.bit_gene[bits]), self.bit_value[bits])
 
     def thin(self, genes: Genes, rng: np.random.Generator) -> None:
@@ -103,7 +107,7 @@ class Genome:
             lots = weights.any(axis=1) * (1 + rng.random((len(genes), weights.shape[2])))
             excess = np.argsort(-lots, axis=1)[:, self.max_features :]
             weights[np.arange(len(genes))[:, None], :, excess] = 0
-        for individual, vector in np.argwhere(~weights.any(axis=2)):
+        for individual, vector in zip(*(~weights.any(axis=2)).nonzero(), strict=True):
             used = weights[individual].any(axis=0)
             weights[
                 individual, vector, rng.choice(np.flatnonzero(used if used.any() else self.usable[0]))

@@ -16,6 +16,7 @@ Ints = NDArray[np.int64]
 FAR = np.float32(np.inf)
 Bits = NDArray[np.uint32]
 Index = np.uint64
+FAR_BITS = FAR.view(np.uint32)
 ZERO = np.float32(0)
 LANES = 32
 """Rows are padded to a multiple of this, which spares each vector loop its slow scalar remainder."""
@@ -109,16 +110,6 @@ def _keep_smallest(bits: Bits, start: int, stop: int, smallest: Bits) -> None:
 
 
 @kernel
-def _offer(distances: Floats, nearest: Floats, side: int, start: int, stop: int) -> None:
-    """Merge one distance into the sorted list of each row in `start:stop`. Spoils `distances`."""
-    for place in range(nearest.shape[1]):
-        for i in range(Index(start), Index(stop)):
-            old, new = nearest[side, place, i], distances[i]
-            nearest[side, place, i] = new if new < old else old
-            distances[i] = old if old > new else new
-
-
-@kernel
 def scan_pairs(
     values: Floats,
     points: Floats,
@@ -130,18 +121,21 @@ def scan_pairs(
     weights: Floats,
     start: int,
     stop: int,
-    nearest: Floats,
+    nearest: Bits,
 ) -> None:
     """Offer the rows `start:stop` as neighbours to all rows of other groups.
 
-    `nearest` (2 x depth x rows) collects each row's smallest distances within its class and outside it.
+    `nearest` (2 x depth x padded rows) collects each row's least distances within its class and outside it.
     `weights` has one row, or one per class. With one, distance is symmetric and each pair is measured once.
     """
     n, depth = len(labels), nearest.shape[1]
     symmetric = len(weights) == 1
     block = np.empty((8 if symmetric else 1, values.shape[1]), np.float32)
-    own = np.empty(depth, np.float32)
-    block_bits, own_bits = block.view(np.uint32), own.view(np.uint32)
+    bits, offers, own = (
+        block.view(np.uint32),
+        np.empty(values.shape[1], np.uint32),
+        np.empty(depth, np.uint32),
+    )
     slots, vector = _in_use(weights[0], n_coded)
     for row in range(start, stop):
         label = labels[row]
@@ -151,21 +145,28 @@ def scan_pairs(
             slots, vector = _in_use(weights[label], n_coded)
         line = (row - start) % len(block)
         if line == 0:
-            aligned = first - first % LANES
+            aligned = first - first % len(block)
             _distances(values, n_coded, slots, vector, points, row, aligned, values.shape[1], block)
-        distances, bits = block[line], block_bits[line]
-        distances[row] = FAR
+        block[line, row] = FAR
         if grouped:
-            _exclude(distances, groups, groups[row], first)
-        for side in range(2 if symmetric else 0):
-            for place in range(depth):
-                own[place] = nearest[side, place, row]
-            _keep_smallest(bits, end if side else begin, n if side else end, own_bits)
-            for place in range(depth):
-                nearest[side, place, row] = own[place]
+            _exclude(block[line], groups, groups[row], first)
         for side, low, high in ((1, first, begin), (0, begin, end), (1, end, n)):
-            if low < high:
-                _offer(distances, nearest, side, low, high)
+            if low >= high:
+                continue
+            # Whole vectors, in which the rows outside low:high are too far to count.
+            left, right = low - low % LANES, high + -high % LANES
+            for i in range(Index(left), Index(right)):
+                offers[i] = bits[line, i] if np.uint32(i - Index(low)) < np.uint32(high - low) else FAR_BITS
+            if symmetric:
+                for place in range(depth):
+                    own[place] = nearest[side, place, row]
+                _keep_smallest(offers, left, right, own)
+                for place in range(depth):
+                    nearest[side, place, row] = own[place]
+            for place in range(depth):  # each row's sorted list takes in its offer
+                for i in range(Index(left), Index(right)):
+                    old, new = nearest[side, place, i], offers[i]
+                    nearest[side, place, i], offers[i] = min(old, new), max(old, new)
 
 
 @kernel

@@ -23,15 +23,16 @@ def minimal_masks(
         for i in range(n):
             differences[i] = 0
         for slot in range(len(values)):
-            codes, code, bit = values[slot], values[slot, row], np.uint64(1) << np.uint64(slot)
+            code, bit = values[slot, row], np.uint64(1) << np.uint64(slot)
             for i in range(n):
-                differences[i] |= bit if codes[i] != code else np.uint64(0)
-        begin, end = bounds[labels[row]], bounds[labels[row] + 1]
+                differences[i] |= bit if values[slot, i] != code else np.uint64(0)
+        begin, end, group = bounds[labels[row]], bounds[labels[row] + 1], groups[row]
         for side in range(2):
             left = np.uint64(0)
-            for i in range(n):
-                waiting[left] = differences[i]
-                left += np.uint64(((begin <= i) & (i < end)) != side) & np.uint64(groups[i] != groups[row])
+            for low, high in ((0, begin), (end, n)) if side else ((begin, end), (0, 0)):
+                for i in range(Index(low), Index(high)):
+                    waiting[left] = differences[i]
+                    left += np.uint64(groups[i] != group)
             while left:
                 # Some rows have longer lists than others, but one far over its share shows the trend.
                 if count == len(masks) or count > len(masks) * (row + 16) // n:

@@ -1,6 +1,5 @@
 """Training rows laid out for the kernels, and the questions asked of them."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from threading import Event
 
@@ -9,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from discrimine.genetic import kernels
-from discrimine.genetic.kernels import LANES, Floats, Ints
+from discrimine.genetic.kernels import FAR, LANES, ZERO, Floats, Ints
 from discrimine.genetic.masks import minimal_masks, scan_masks
 from discrimine.search.budget import Budget
 
@@ -20,9 +19,9 @@ WORK_PER_THREAD = 10**6
 MOST_ROWS_FOR_MASKS = 4000
 
 
-def _aligned_zeros(height: int, width: int) -> Floats:
+def _aligned(height: int, width: int, value: np.float32) -> Floats:
     """An array that starts on a cache line, so that no vector load straddles two."""
-    room = np.zeros(height * width + 16, np.float32)
+    room = np.full(height * width + 16, value)
     return room[-room.ctypes.data % 64 // 4 :][: height * width].reshape(height, width)
 
 
@@ -40,23 +39,35 @@ class Neighbours:
         self.bounds = np.searchsorted(self.labels, np.arange(labels.max() + 2))
         self.n_coded = n_coded
         self.threads = threads
-        self.values = _aligned_zeros(points.shape[1], -(-len(points) // LANES) * LANES)
+        self.values = _aligned(points.shape[1], -(-len(points) // LANES) * LANES, ZERO)
         self.values[:, : len(points)] = self.points.T
 
-    def nearest(self, weights: Floats, depths: Ints) -> list[Floats]:
-        """Per set of weights: 2 x depth x rows, the least distances to a row's own class and to others."""
-        shallow = np.flatnonzero(depths == 1) if weights.shape[1] == 1 else np.arange(0)
-        found = {}
-        if len(shallow) and self.masks:
-            found = dict(zip(shallow.tolist(), self._scan_masks(weights[shallow, 0]), strict=True))
-        rest = [i for i in range(len(weights)) if i not in found]
+    def nearest(self, weights: Floats, ks: Ints) -> tuple[Floats, Floats]:
+        """Distances to a row's (k // 2 + 1)-th and to its ((k + 1) // 2)-th nearest row.
+
+        Each is sets of weights x 2 x rows: within the row's own class, and outside it.
+        """
+        by_masks = (ks == 1) & (weights.shape[1] == 1)
+        n_masked = np.count_nonzero(by_masks)
+        if n_masked == len(ks) and self.masks:
+            return (least := self._scan_masks(weights[:, 0])), least
+        found = np.empty((2, len(ks), 2, len(self.labels)), np.float32)
+        rest = list(range(len(ks)))
+        if n_masked and self.masks:
+            found[:, by_masks] = self._scan_masks(weights[by_masks, 0])
+            rest = np.flatnonzero(~by_masks).tolist()
         budget, over = self._budget(len(rest) * len(self.labels)), Event()
+
+        def scan(i: int) -> None:
+            k = int(ks[i])
+            lists = self._scan_pairs(weights[i], k // 2 + 1, over)
+            found[0, i], found[1, i] = lists[:, -1], lists[:, (k - 1) // 2]
+
         try:
-            scans = budget.map(lambda i: self._scan_pairs(weights[i], depths[i], over), rest)
+            budget.map(scan, rest)
         finally:
             over.set()  # after Ctrl-C, threads must not finish their scans
-        found.update(zip(rest, scans, strict=True))
-        return [found[i] for i in range(len(weights))]
+        return found[0], found[1]
 
     def shares(
         self, weights: Floats, k: int, points: Floats, groups: Ints | None = None
@@ -94,26 +105,29 @@ class Neighbours:
         bits = np.unpackbits(octets, axis=1, count=n_slots, bitorder="little")
         return bits.astype(np.float32), members.astype(np.uint32), offsets
 
-    def _scan_masks(self, weights: Floats) -> Iterator[Floats]:
+    def _scan_masks(self, weights: Floats) -> Floats:
         assert self.masks
         bits, members, offsets = self.masks
+        found = np.empty((len(weights), 2, len(self.labels)), np.float32)
         for start in range(0, len(weights), LANES):
             batch = weights[start : start + LANES]
-            lanes = np.zeros((batch.shape[1], LANES), np.float32)
+            width = len(batch) + -len(batch) % 4  # whole vectors of the narrowest kind
+            lanes = np.zeros((batch.shape[1], width), np.float32)
             lanes[:, : len(batch)] = batch.T
-            nearest = np.full((len(offsets) - 1, LANES), np.inf, np.float32)
+            nearest = np.full((len(offsets) - 1, width), FAR)
             # Weights of coded slots are small multiples of a half, so their sums are exact in any order.
             scan_masks((bits @ lanes).view(np.uint32), members, offsets, nearest.view(np.uint32))
-            yield from np.ascontiguousarray(nearest.reshape(-1, 1, 2, LANES).T[: len(batch)])
+            found[start : start + LANES] = nearest.reshape(-1, 2, width).T[: len(batch)]
+        return found
 
     def _scan_pairs(self, weights: Floats, depth: int, over: Event) -> Floats:
-        nearest = np.full((2, depth, len(self.labels)), np.inf, np.float32)
+        nearest = _aligned(2 * depth, self.values.shape[1], FAR).reshape(2, depth, -1)
         rows = self.values, self.points, self.n_coded, self.labels, self.bounds, self.groups
         for part in self._parts(len(self.labels)):
             if over.is_set():
                 break
-            kernels.scan_pairs(*rows, self.grouped, weights, part.start, part.stop, nearest)
-        return nearest
+            kernels.scan_pairs(*rows, self.grouped, weights, part.start, part.stop, nearest.view(np.uint32))
+        return nearest[..., : len(self.labels)]
 
     def _vote(
         self, weights: Floats, k: int, points: Floats, groups: Ints, shares: NDArray[np.float64]
