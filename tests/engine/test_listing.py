@@ -27,6 +27,7 @@ def supports(table):
 def test_frequent_and_closed_patterns_equal_brute_force(language, seed):
     rng = np.random.default_rng(seed)
     X = oracles.random_traces(rng, 7, 10, 2 + seed % 3)
+    X[1][1:1], X[2][3:3] = "yz"[: seed // 3], "x"[: seed // 3]  # rare events, which some languages skip
     min_support, max_size, binary = int(rng.integers(1, 4)), int(rng.integers(2, 5)), seed % 2 == 1
     counts = oracles.all_counts(language, X, min_support, max_size, binary)
     assert supports(mine(X, language, min_support, max_size, binary=binary)) == {

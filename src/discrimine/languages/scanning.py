@@ -94,7 +94,32 @@ def _tally(
 
 
 @kernel
+def _tally_presence(lasts: Ints, ranks: Ints, matches: Ints, supports: Longs, touched: Longs) -> int:
+    """Supports alone, for the earliest matches. The symbols after a match are those that occur last there.
+
+    `lasts` lists each sample's symbols by their last occurrence, and `ranks` counts those before a position.
+    """
+    n_touched = 0
+    few = 4 * len(matches) < len(
+        supports
+    )  # then noting each symbol met is cheaper than looking for them after
+    for m in range(len(matches)):
+        for k in range(np.uint64(ranks[matches[m, END] + 1]), np.uint64(ranks[matches[m, STOP]])):
+            symbol = np.uint32(lasts[k])
+            if few:
+                touched[n_touched] = symbol
+                n_touched += supports[symbol] == 0
+            supports[symbol] += 1
+    for other in range(0 if few else len(supports)):
+        touched[n_touched] = other
+        n_touched += supports[other] > 0
+    return n_touched
+
+
+@kernel
 def extend(
+    lasts: Ints,
+    ranks: Ints,
     text: Ints,
     matches: Ints,
     bounds: Longs,
@@ -121,8 +146,12 @@ def extend(
         if n_children + len(supports) > len(children) or n_entries > vectors.shape[1] - len(entries):
             return done, n_children, n_entries
         node = nodes[done]
-        used = _tally(text, matches[bounds[node] : bounds[node + 1]], rule, reach, at_root, tables, entries)
-        n_touched = 0
+        own = matches[bounds[node] : bounds[node + 1]]
+        used = n_touched = 0
+        if rule == EARLIEST and not with_vectors:
+            n_touched = _tally_presence(lasts, ranks, own, supports, touched)
+        else:
+            used = _tally(text, own, rule, reach, at_root, tables, entries)
         for k in range(used):
             symbol = np.uint64(entries[k, 0])
             touched[n_touched] = symbol
@@ -138,7 +167,7 @@ def extend(
                 n_entries += lengths[symbol] if with_vectors else 0
                 child = children[n_children]
                 child[0], child[1], child[2] = node, symbol, supports[symbol]
-                child[3], child[4] = MATCH_WORDS * loads[symbol], n_entries
+                child[3], child[4] = MATCH_WORDS * max(loads[symbol], supports[symbol]), n_entries
                 n_children += 1
             tables[0, symbol] = -1
             supports[symbol] = loads[symbol] = lengths[symbol] = 0
@@ -176,7 +205,9 @@ def follow(
         for m in range(bounds[parent[first]], bounds[parent[first] + 1]):
             sample, start, j = matches[m, SAMPLE], matches[m, START], matches[m, END] + 1
             stop, floor = _window(rule, reach, at_root, start, j - 1, matches[m, STOP])
-            while j < stop:
+            # Where each symbol matches at most once, the scan can end when all wanted ones have.
+            wanted = last - first if floor != ANY else ANY
+            while j < stop and wanted:
                 at = np.uint64(j)
                 if floor != ANY and previous[at] >= floor:
                     j = skip[at]
@@ -184,6 +215,7 @@ def follow(
                 if cursors[np.uint64(symbols[at])] >= 0:
                     row = np.uint64(cursors[np.uint64(symbols[at])])
                     cursors[np.uint64(symbols[at])] += 1
+                    wanted -= 1
                     out[row, SAMPLE], out[row, START], out[row, END] = sample, j if at_root else start, j
                     out[row, STOP] = min(stop, text[NEXT, at]) if rule == DISTINCT else matches[m, STOP]
                 j += 1

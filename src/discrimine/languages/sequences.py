@@ -15,6 +15,7 @@ from discrimine.languages.base import Batch, Children, Corpus, Ints, Language, L
 from discrimine.languages.symbols import SymbolLists, encode
 from discrimine.languages.vectors import concatenate, take
 
+NOTHING = np.zeros(0, np.int32)
 EVERYTHING = Limits(min_support=1)
 COUNTING_LOAD = 2**22
 """Words of match lists that counting builds at a time."""
@@ -25,7 +26,7 @@ class SequenceCorpus(Corpus):
 
     def __init__(self, lists: SymbolLists, rule: int, reach: int = scanning.ANY) -> None:
         self.lists, self.rule, self.reach = lists, rule, reach
-        self.text = lists.text
+        self._views: dict[tuple[int, bool], SymbolLists] = {}
         self.lengths = np.diff(lists.offsets)
         self.vocabulary = np.array(lists.vocabulary, dtype=object)
         self.ids = {symbol: index for index, symbol in enumerate(lists.vocabulary)}
@@ -34,28 +35,41 @@ class SequenceCorpus(Corpus):
         return [self.lists.symbols[a:b].tobytes() for a, b in pairwise(self.lists.offsets.tolist())]
 
     def root(self) -> Batch:
-        offsets = self.lists.offsets
-        rows = np.column_stack([np.arange(self.n_samples), offsets[:-1], offsets[:-1] - 1, offsets[1:]])
-        return Batch(np.empty((1, 0, 1), np.int32), (rows.astype(np.int32), np.array([0, len(rows)])))
+        return Batch(np.empty((1, 0, 1), np.int32), None)
 
-    def _scan_options(self, batch: Batch, limits: Limits) -> tuple[int, int, bool]:
+    def _scan(self, batch: Batch, limits: Limits) -> tuple[SymbolLists, Ints, Longs, tuple[int, int, bool]]:
+        """The lists to scan, the batch's matches in them, and the kernels' rule, reach and `at_root`."""
+        key = limits.min_support, limits.binary
+        if key not in self._views:
+            # Without a limit on gaps, a symbol that no pattern can hold may as well not be there.
+            removable = self.reach == scanning.ANY and limits.min_support > 1
+            self._views[key] = self.lists.without_rare(*key) if removable else self.lists
+        lists = self._views[key]
         presence_only = limits.binary and self.rule == scanning.GAPPED and self.reach == scanning.ANY
-        return scanning.EARLIEST if presence_only else self.rule, self.reach, batch.codes.shape[1] == 0
+        options = scanning.EARLIEST if presence_only else self.rule, self.reach, batch.matches is None
+        if batch.matches is not None:
+            return lists, *batch.matches, options
+        begins, ends = lists.offsets[:-1], lists.offsets[1:]
+        rows = np.column_stack([np.arange(self.n_samples), begins, begins - 1, ends]).astype(np.int32)
+        return lists, rows, np.array([0, len(rows)]), options
 
     def extend(self, batch: Batch, nodes: Ints, limits: Limits) -> Children:
+        lists, *matches, options = self._scan(batch, limits)
         size = batch.codes.shape[1] + 1
         todo = nodes.astype(np.int32) if size <= limits.max_size else np.empty(0, np.int32)
         # One more than the symbols: the scan writes past the last touched one without looking.
         tables = np.zeros((7, len(self.vocabulary) + 1), np.int64)
         tables[0] = -1
-        entries = np.empty((min(self.text.shape[1], self.n_samples * len(self.vocabulary)), 4), np.int32)
+        entries = np.empty((min(len(lists.symbols), self.n_samples * len(self.vocabulary)), 4), np.int32)
         rows = np.empty((tables.shape[1] + 2**16, 5), np.int64)
         cells = np.empty((2, len(entries) + 2**20), np.int32)
-        options = (*self._scan_options(batch, limits), limits.min_support, limits.binary, limits.vectors)
+        wishes = limits.min_support, limits.binary, limits.vectors
+        supports_only = options[0] == scanning.EARLIEST and not limits.vectors
+        lasts = lists.last_occurrences if supports_only else (NOTHING, NOTHING)
         found, vectors = [], []
         while len(todo) or not found:
             done, n_rows, n_cells = scanning.extend(
-                self.text, *batch.matches, todo, *options, tables, entries, rows, cells
+                *lasts, lists.text, *matches, todo, *options, *wishes, tables, entries, rows, cells
             )
             found.append(rows[:n_rows].T.copy())
             vectors.append(Vectors(np.append(0, rows[:n_rows, 4]), *cells[:, :n_cells].copy()))
@@ -67,11 +81,11 @@ class SequenceCorpus(Corpus):
     def follow(self, batch: Batch, parent: Ints, step: Ints, load: Longs, limits: Limits) -> Any:
         bounds = np.append(0, np.cumsum(load // scanning.MATCH_WORDS))
         rows = np.empty((bounds[-1], scanning.MATCH_WORDS), np.int32)
-        options = self._scan_options(batch, limits)
+        lists, *matches, options = self._scan(batch, limits)
         cursors = np.full(len(self.vocabulary), -1, np.int64)
-        scanning.follow(self.text, *batch.matches, parent, step.ravel(), *options, cursors, rows, bounds)
+        scanning.follow(lists.text, *matches, parent, step.ravel(), *options, cursors, rows, bounds)
         if options[0] == scanning.GAPPED:
-            scanning.hand_over(rows, bounds, self.lists.offsets)
+            scanning.hand_over(rows, bounds, lists.offsets)
         return rows, bounds
 
     def decode(self, codes: Ints) -> list[Pattern]:

@@ -33,6 +33,24 @@ class SymbolLists:
         scanning.link(text, self.offsets, len(self.vocabulary))
         return text
 
+    @cached_property
+    def last_occurrences(self) -> tuple[Ints, Ints]:
+        """Each sample's symbols in the order of their last occurrence, and how many precede each position."""
+        last = self.text[scanning.NEXT] == np.repeat(self.offsets[1:].astype(np.int32), np.diff(self.offsets))
+        ranks = np.zeros(len(last) + 1, np.int32)
+        last.cumsum(out=ranks[1:])
+        return self.symbols[last], ranks
+
+    def without_rare(self, min_support: int, binary: bool) -> "SymbolLists":
+        """These lists less the symbols that are not frequent, unless those are too few to be worth a copy."""
+        supports = np.bincount(
+            self.last_occurrences[0] if binary else self.symbols, minlength=len(self.vocabulary)
+        )
+        if supports[supports < min_support].sum() <= supports.sum() / 20:
+            return self
+        kept = np.flatnonzero((supports >= min_support)[self.symbols])
+        return SymbolLists(self.vocabulary, self.symbols[kept], np.searchsorted(kept, self.offsets))
+
 
 def encode(X: Any, what: str, ordered: bool) -> SymbolLists:
     """Check and encode samples that are lists of `what` (strings or integers); sets too unless `ordered`."""
