@@ -27,7 +27,7 @@ def load(setup: Setup, name: str) -> Any:
     from discrimine import NDPMine
 
     X, y = read(setup.resource(f"siemens/{name}.jsonl.gz"), 15 if setup.quick else 1)
-    return NDPMine("ngram", max_size=3, nu=0.3, scale="linear").fit(X, y), X
+    return NDPMine("ngram", max_size=3, scale="linear", refit=None).fit(X, y), X
 
 
 def as_linear_model(data: Any) -> Any:
