@@ -190,7 +190,7 @@ class PatternClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
             np.array(state["intercept"], float),
         )
         self._sources = np.array(state["sources"], np.int64)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if state["columns"] is not None:
             self.feature_names_in_ = np.array(state["columns"], object)
         heaviest = np.abs(self.coef_).argmax(axis=0)

@@ -5,6 +5,8 @@ the others stay fixed where a first guess put them, and are freed if their reduc
 sees only those columns on offer whose constraints have been violated.
 """
 
+from typing import Any
+
 import highspy
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +16,7 @@ from discrimine.languages.base import Floats, Longs
 from discrimine.search.budget import Budget
 from discrimine.search.columns import Columns
 
-OPTIONS = {
+OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
@@ -45,7 +47,7 @@ class Master:
         self.sides = np.array([np.isin(np.arange(n), side) for side in problem.sides], np.float64)
         self.free, self.active = np.zeros(0, np.int64), np.zeros(0, np.int64)
         self.directions = np.zeros(0)
-        self.highs = highspy.Highs()
+        self.highs: Any = highspy.Highs()  # its type stubs lack some of its methods
         for name, value in OPTIONS.items():
             self.highs.setOptionValue(name, value)
         self.highs.addCol(1.0, 0.0, highspy.kHighsInf, 0, [], [])
@@ -110,7 +112,9 @@ class Master:
         return float(self._duals[: len(self.sides)].mean())
 
     def _coef(self) -> Floats:
-        return np.bincount(self.active, -self._duals[len(self.sides) :] * self.directions, len(self.columns))
+        coef = np.zeros(len(self.columns))
+        np.add.at(coef, self.active, -self._duals[len(self.sides) :] * self.directions)
+        return coef
 
     def _borderline(self, margins: Floats, most: int) -> Longs:
         """The rows nearest to where the weights fall from their caps to 0, on either side."""

@@ -28,7 +28,7 @@ class MMRFS(CoveringClassifier):
         grow_whole(tree)
         n = len(data.labels)
         held = class_sums(tree.nodes.vectors, data.labels, data.weights, 0.0)
-        relevance = information_gain(held, np.bincount(data.labels, data.weights))
+        relevance = information_gain(held, np.bincount(data.labels, data.weights).astype(float))
         ids = np.argsort(tree.nodes.size, kind="stable")
         ids = ids[np.sort(np.unique(signatures(tree.nodes.vectors, n, PRESENCE)[ids], return_index=True)[1])]
         ids = ids[relevance[ids] > 1e-12]
@@ -39,7 +39,8 @@ class MMRFS(CoveringClassifier):
             samples = vectors.samples[vectors.starts[best] : vectors.starts[best + 1]]
             if pool.cover(samples):
                 chosen.append(ids[best])
-                inside = np.bincount(samples, data.weights[samples], n)
+                inside = np.zeros(n)
+                inside[samples] = data.weights[samples]
                 shared = price(vectors, inside, PRESENCE).plus
                 overlap = shared / (mass + mass[best] - shared) * np.minimum(relevance, relevance[best])
                 redundancy = np.maximum(redundancy, overlap)

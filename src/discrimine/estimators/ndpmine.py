@@ -3,7 +3,6 @@
 import math
 import time
 import warnings
-from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -20,8 +19,7 @@ from discrimine.estimators.inputs import Training, check_training
 from discrimine.estimators.outcome import Outcome, Recipe
 from discrimine.estimators.planting import plant
 from discrimine.estimators.problem import Problem, Task
-from discrimine.estimators.tuning import NU_GRID, Choice, Tuner, inner_splits
-from discrimine.folds import number
+from discrimine.estimators.tuning import NU_GRID, Choice, Tuner, inner_splits, scalings_to_try
 from discrimine.languages import resolve
 from discrimine.search.budget import DEFAULT_MEMORY, Budget, OutOfTimeError
 from discrimine.search.forest import Forest
@@ -172,38 +170,26 @@ class NDPMine(PatternClassifier):
         self._validate_params()
         began, seconds = time.monotonic(), math.inf if self.time_limit is None else self.time_limit
         data = check_training(X, y, groups, sample_weight)
-        weights, n = self._class_weighted(data), len(data.labels)
-        balanced, everyone = self.class_weight == "balanced", np.arange(n)
-        task = Task(
-            data.labels, len(data.classes), weights, balanced, everyone, np.ones(n, int), self.fit_intercept
-        )
-        self._check_feasible(task.problems(everyone, Scaling()))
+        task = Task.of(data, self._class_weighted(data), self.class_weight == "balanced", self.fit_intercept)
+        self._check_feasible(task.problems(task.everyone, Scaling()))
         languages = resolve(self.patterns, data.X)
-        with (
-            one_blas_thread(),
-            tqdm(desc="listing patterns", disable=not self.verbose, leave=False) as progress,
-        ):
+        progress = tqdm(desc="listing patterns", disable=not self.verbose, leave=False)
+        with one_blas_thread(), progress:
             forest, obstacles = plant(self, data, languages, began + DEEPENING_SHARE * seconds)
-            notes = [
-                f"sizes above {self.max_size_} were not searched, as {obstacle}" for obstacle in obstacles[:1]
-            ]
-            task = replace(
-                task, identities=number(forest.trees[0].corpus.fingerprints()), lengths=forest.lengths
-            )
+            notes = [f"sizes above {self.max_size_} were not searched, as {why}" for why in obstacles[:1]]
+            task = task.within(forest.trees[0].corpus)
             if forest.whole:
                 forget_twins(forest)
+
             progress.set_description("tuning")
-            choice = self._tune(
-                forest, task, data, forest.until(began + TUNING_SHARE * seconds), progress, notes
-            )
+            budget = forest.until(began + TUNING_SHARE * seconds)
+            choice = self._tune(forest, task, data, budget, progress, notes)
+
             progress.set_description("solving the LP")
-            budget = forest.until(began + seconds)
-            recipe = Recipe(
-                choice, self.nu == "auto", self._most_patterns(task, choice.refit), self.tol, self.shrink
-            )
-            outcomes = recipe.solve_all(
-                forest, task.problems(everyone, choice.scaling), budget, progress.update
-            )
+            most = self._most_patterns(task, choice.refit)
+            recipe = Recipe(choice, self.nu == "auto", most, self.tol, self.shrink)
+            problems = task.problems(task.everyone, choice.scaling)
+            outcomes = recipe.solve_all(forest, problems, forest.until(began + seconds), progress.update)
         self._adopt(data, languages, choice.scaling, [outcome.score for outcome in outcomes])
         self._report(outcomes, choice, forest.obstacle, notes)
         return self
@@ -226,30 +212,11 @@ class NDPMine(PatternClassifier):
             return self.max_patterns // task.n_scores
         return MOST_PATTERNS if self.nu == "auto" or refit == "wide" else 2**31
 
-    def _scalings(self, forest: Forest) -> list[Scaling]:
-        """The scalings worth comparing, the one to fall back on first."""
-        if self.scale != "auto":
-            return [Scaling(self.scale, self.normalize != "auto" and bool(self.normalize))]
-        if self.normalize != "auto":
-            return [Scaling(scale, bool(self.normalize)) for scale in ("sqrt", "linear", "binary")]
-        corpus = forest.trees[0].corpus
-        if not any(tree.repeats() for tree in forest.trees):
-            return [Scaling("binary")]
-        raw = [Scaling("sqrt"), Scaling("binary"), Scaling("linear")]
-        if np.ptp(corpus.lengths) == 0:
-            return raw
-        # A document's habits show in their rates; in a trace or a graph, length is itself evidence.
-        return (
-            [Scaling("sqrt", True), *raw]
-            if corpus.n_units > 2 * corpus.n_samples
-            else [*raw, Scaling("sqrt", True)]
-        )
-
     def _tune(
         self, forest: Forest, task: Task, data: Training, budget: Budget, progress: Any, notes: list[str]
     ) -> Choice:
-        scalings = self._scalings(forest)
-        widest = min(problem.minority_nu for problem in task.problems(np.arange(len(task.labels)), Scaling()))
+        scalings = scalings_to_try(forest, self.scale, self.normalize)
+        widest = min(problem.minority_nu for problem in task.problems(task.everyone, Scaling()))
         nus = [round(nu * widest, 6) for nu in NU_GRID] if isinstance(self.nu, str) else [self.nu]
         refits = [self.refit] if self.refit != "auto" else ["ridge", "wide"] if self.nu == "auto" else [None]
         choice, trials = Choice(nus[0] if len(nus) == 1 else UNTUNED_NU * widest, scalings[0], refits[0]), []
@@ -272,7 +239,8 @@ class NDPMine(PatternClassifier):
         self, outcomes: list[Outcome], choice: Choice, obstacle: LimitError | None, notes: list[str]
     ) -> None:
         nus, gammas = np.array([[outcome.nu, outcome.gamma] for outcome in outcomes]).T
-        self.nu_, self.objective_ = (float(nus[0]), float(gammas[0])) if len(outcomes) == 1 else (nus, gammas)
+        self.nu_: Any = float(nus[0]) if len(outcomes) == 1 else nus
+        self.objective_: Any = float(gammas[0]) if len(outcomes) == 1 else gammas
         self.refit_, self.gap_ = choice.refit, max(outcome.gap for outcome in outcomes)
         labels = self.classes_.tolist()[-len(outcomes) :]
         self.history_ = pd.DataFrame(

@@ -104,7 +104,7 @@ def hessian_of(root: Singles, l2: float = 0.0) -> Floats:
 
 def _ridge_step(root: Singles, gradient: Floats, l2: float) -> Floats:
     if root.shape[1] >= len(root):
-        return -np.linalg.solve(hessian_of(root, l2), gradient)
+        return np.linalg.solve(hessian_of(root, l2), -gradient).astype(np.float64)
     # Fewer rows than columns are in play, so solve among the rows (Woodbury's identity).
     exact = root.astype(np.float64)
     kernel_matrix = exact.T @ exact + l2 * np.eye(root.shape[1])

@@ -1,12 +1,14 @@
 """Two-class problems: their rows, signs and costs, and the scores that answer them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from discrimine.languages.base import Floats, Longs
+from discrimine.estimators.inputs import Training
+from discrimine.folds import number
+from discrimine.languages.base import Corpus, Floats, Longs
 from discrimine.search.columns import Columns
 from discrimine.search.pricing import Scaling, features
 from discrimine.search.shrinking import Sieve
@@ -89,6 +91,21 @@ class Task:
     lengths: Longs
     intercept: bool
 
+    @classmethod
+    def of(cls, data: Training, weights: Floats, balanced: bool, intercept: bool) -> "Task":
+        """The task as far as the labels tell it, which is enough to check parameters against."""
+        n = len(data.labels)
+        return cls(
+            data.labels, len(data.classes), weights, balanced, np.arange(n), np.ones(n, int), intercept
+        )
+
+    def within(self, corpus: Corpus) -> "Task":
+        return replace(self, identities=number(corpus.fingerprints()), lengths=corpus.lengths)
+
+    @property
+    def everyone(self) -> Longs:
+        return np.arange(len(self.labels))
+
     @property
     def n_scores(self) -> int:
         return self.n_classes if self.n_classes > 2 else 1
@@ -104,7 +121,7 @@ class Task:
         """One problem for two classes, with the second as positive. Otherwise each class against the rest."""
         keys = self.identities[samples] * self.n_classes + self.labels[samples]
         _, first, row_of = np.unique(keys, return_index=True, return_inverse=True)
-        rows, costs = samples[first], np.bincount(row_of, self.costs(samples))
+        rows, costs = samples[first], np.bincount(row_of, self.costs(samples)).astype(np.float64)
         problems = []
         for label in range(self.n_classes - self.n_scores, self.n_classes):
             positive = self.labels[rows] == label

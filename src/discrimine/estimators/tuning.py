@@ -52,10 +52,26 @@ class Trial(NamedTuple):
     quality: float
 
 
+def scalings_to_try(forest: Forest, scale: str, normalize: bool | str) -> list[Scaling]:
+    """The scalings that the two parameters leave open and that can differ, the default first."""
+    if scale != "auto":
+        return [Scaling(scale, normalize != "auto" and bool(normalize))]
+    plain = [Scaling(name, normalize != "auto" and bool(normalize)) for name in ("sqrt", "binary", "linear")]
+    if normalize != "auto":
+        return plain
+    corpus, rates = forest.trees[0].corpus, Scaling("sqrt", True)
+    if not any(tree.repeats() for tree in forest.trees):
+        return [Scaling("binary")]
+    if np.ptp(corpus.lengths) == 0:
+        return plain
+    # A document's habits show in their rates; in a trace or a graph, length is itself evidence.
+    return [rates, *plain] if corpus.n_units > 2 * corpus.n_samples else [*plain, rates]
+
+
 def inner_splits(task: Task, groups: Longs | None, seed: int) -> list[tuple[Longs, Longs]]:
     """Training and held-out samples. Empty if no fold can leave every class something to train on."""
     rows = (task.identities.max() + 1) * task.n_scores
-    for units in (join_groups(task.identities, groups), task.identities, np.arange(len(task.labels))):
+    for units in (join_groups(task.identities, groups), task.identities, task.everyone):
         folds = grouped_folds(task.labels, units, 3 if FEW_ROWS < rows <= MANY_ROWS else 5, seed)
         splits = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
         splits = [split for split in splits if len(np.unique(task.labels[split[0]])) == task.n_classes]

@@ -1,9 +1,9 @@
 """The corpus of every language whose patterns are lists of symbols, and their common ground."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -48,7 +48,7 @@ class SequenceCorpus(Corpus):
         presence_only = limits.binary and self.rule == scanning.GAPPED and self.reach == scanning.ANY
         options = scanning.EARLIEST if presence_only else self.rule, self.reach, batch.matches is None
         if batch.matches is not None:
-            return lists, *batch.matches, options
+            return lists, batch.matches[0], batch.matches[1], options
         begins, ends = lists.offsets[:-1], lists.offsets[1:]
         rows = np.column_stack([np.arange(self.n_samples), begins, begins - 1, ends]).astype(np.int32)
         return lists, rows, np.array([0, len(rows)]), options
@@ -66,7 +66,8 @@ class SequenceCorpus(Corpus):
         wishes = limits.min_support, limits.binary, limits.vectors
         supports_only = options[0] == scanning.EARLIEST and not limits.vectors
         lasts = lists.last_occurrences if supports_only else (NOTHING, NOTHING)
-        found, vectors = [], []
+        found: list[Longs] = []
+        vectors = []
         while len(todo) or not found:
             done, n_rows, n_cells = scanning.extend(
                 *lasts, lists.text, *matches, todo, *options, *wishes, tables, entries, rows, cells
@@ -115,12 +116,12 @@ class SequenceCorpus(Corpus):
         parts = [Vectors(np.zeros(2, np.int64), np.empty(0, np.int32), np.empty(0, np.int32))]
         place, n_found = np.zeros(len(codes), np.int64), 1  # a pattern that is not met keeps the empty vector
         # An entry is a batch yet to be built, the patterns that pass through it, and the node of each.
-        stack: list[tuple[Any, Longs, Longs]] = [
-            (None, np.arange(len(codes)), np.zeros(len(codes), np.int64))
+        stack: list[tuple[Callable[[], Batch], Longs, Longs]] = [
+            (self.root, np.arange(len(codes)), np.zeros(len(codes), np.int64))
         ]
         while stack and len(codes):
-            link, walkers, nodes = stack.pop()
-            batch = self.root() if link is None else self.descend(*link, EVERYTHING)
+            build, walkers, nodes = stack.pop()
+            batch = build()
             depth = batch.codes.shape[1]
             children = self.extend(batch, np.arange(len(batch.codes), dtype=np.int32), EVERYTHING)
             child = self._find(children, nodes, steps[walkers, depth])
@@ -135,7 +136,13 @@ class SequenceCorpus(Corpus):
             for part in np.unique(share):
                 chosen, here = wanted[share == part], share[nodes] == part
                 link = batch, children.parent[chosen], children.step[chosen], children.load[chosen]
-                stack.append((link, walkers[here], nodes[here] - np.argmax(share == part)))
+                stack.append(
+                    (
+                        partial(self.descend, *link, EVERYTHING),
+                        walkers[here],
+                        nodes[here] - np.argmax(share == part),
+                    )
+                )
         return take(concatenate(parts), place)
 
     def _find(self, children: Children, nodes: Longs, symbols: Longs) -> Longs:

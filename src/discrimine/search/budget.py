@@ -1,6 +1,7 @@
 """What a search may spend."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from discrimine.errors import LimitError
 
 DEFAULT_MEMORY = 2**31
+WORKER = "discrimine"
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -47,11 +49,11 @@ class Budget:
             raise OutOfTimeError
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        """Apply `work` on the threads allowed, keeping the order."""
+        """Apply `work` on the threads allowed, keeping the order. Work inside such work starts no more."""
         items = list(items)
-        if self.threads == 1 or len(items) < 2:
+        if self.threads == 1 or len(items) < 2 or threading.current_thread().name.startswith(WORKER):
             return [work(item) for item in items]
-        pool = ThreadPoolExecutor(self.threads)
+        pool = ThreadPoolExecutor(self.threads, WORKER)
         try:
             return list(pool.map(work, items))
         finally:

@@ -126,7 +126,9 @@ class Forest:
         floor = min(query.floor, query.threshold)
         bounds = []
         for tree in self.trees:
-            prices = price(tree.nodes.vectors, query.weights, query.scaling, tree.nodes.parent, floor)
+            prices = price(
+                tree.nodes.vectors, query.weights, query.scaling, tree.nodes.parent, floor, tree.budget
+            )
             bounds.append(ranking.offer(prices, tree.nodes.size, tree.columns))
         for tree, bound in zip(self.trees, bounds, strict=True):
             if query.sieve is not None:

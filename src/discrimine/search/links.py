@@ -18,13 +18,13 @@ class Links(NamedTuple):
     bound: Floats
 
     def at(self, places: Mask | Longs | slice) -> "Links":
-        return Links(*(array[places] for array in self))
+        return Links._make(array[places] for array in self)
 
 
 def merge(one: Links, other: Links) -> Links:
     if not len(one.ids) or not len(other.ids):
         return one if len(one.ids) else other
-    both = Links(*(np.concatenate(pair) for pair in zip(one, other, strict=True)))
+    both = Links._make(np.concatenate([one[field], other[field]]) for field in range(len(one)))
     return both.at(np.argsort(both.parent, kind="stable"))
 
 

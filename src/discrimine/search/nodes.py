@@ -79,8 +79,8 @@ class Nodes:
         marked = np.zeros(len(self), np.bool_)
         while len(ids):
             marked[ids] = True
-            ids = self.parent[ids]
-            ids = np.unique(ids[~marked[ids]])
+            above = self.parent[ids]
+            ids = np.unique(above[~marked[above]]).astype(np.int64)
         return marked
 
     def codes(self, ids: Longs) -> Ints:
@@ -88,7 +88,7 @@ class Nodes:
         codes = np.empty((len(ids), self.depth[ids[0]], self.step.shape[1]), np.int32)
         for place in reversed(range(codes.shape[1])):
             codes[:, place] = self.step[ids]
-            ids = self.parent[ids]
+            ids = self.parent[ids].astype(np.int64)
         return codes
 
     def levels(self) -> Iterator[tuple[Longs, Ints]]:

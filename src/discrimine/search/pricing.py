@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 from discrimine.jit import kernel
 from discrimine.languages.base import Floats, Ints, Longs, Vectors
+from discrimine.search.budget import Budget
 
 POWERS = {"linear": 1.0, "sqrt": 0.5, "binary": 0.0}
 """Each scale raises a count to a power, so dividing a count by a length only multiplies its feature."""
 TABLE_SIZE = 2**12
+ENTRIES_AT_A_TIME = 2**22
+ONE_THREAD = Budget()
 NO_PARENTS = np.zeros(0, np.int32)
 
 
@@ -58,14 +62,21 @@ class Prices(NamedTuple):
 
 
 def price(
-    vectors: Vectors, weights: Floats, scaling: Scaling, parents: Ints = NO_PARENTS, floor: float = -1.0
+    vectors: Vectors,
+    weights: Floats,
+    scaling: Scaling,
+    parents: Ints = NO_PARENTS,
+    floor: float = -1.0,
+    budget: Budget = ONE_THREAD,
 ) -> Prices:
     """Price vectors under signed weights, which include the samples' factors.
 
-    Given the `parents` of a tree's nodes, those below a bound of at most `floor` are passed over, at price 0.
+    Given the `parents` of a tree's nodes, those below a bound of at most `floor` may be left at price 0.
     """
     sums = np.zeros((3, len(vectors.starts) - 1))
-    _price(*vectors, weights, scaling.table, POWERS[scaling.scale], parents, floor, sums)
+    cuts = np.searchsorted(vectors.starts, np.arange(0, vectors.starts[-1] + 1, ENTRIES_AT_A_TIME)).tolist()
+    arguments = *vectors, weights, scaling.table, POWERS[scaling.scale], parents, floor, sums
+    budget.map(lambda span: _price(*arguments, *span), pairwise([*cuts, sums.shape[1]]))
     return Prices(*sums)
 
 
@@ -74,7 +85,7 @@ def class_sums(vectors: Vectors, labels: Longs, weights: Floats, power: float) -
     table = np.arange(TABLE_SIZE) ** power
     sums = np.zeros((labels.max() + 1, 3, len(vectors.starts) - 1))
     for label, own in enumerate(sums):
-        _price(*vectors, weights * (labels == label), table, power, NO_PARENTS, -1.0, own)
+        _price(*vectors, weights * (labels == label), table, power, NO_PARENTS, -1.0, own, 0, own.shape[1])
     return sums[:, 0].T
 
 
@@ -103,10 +114,12 @@ def _price(
     parents: Ints,
     floor: float,
     sums: Floats,
+    first: int,
+    last: int,
 ) -> None:
-    for node in range(len(starts) - 1):
+    for node in range(first, last):
         if len(parents):
-            above = sums[2, parents[node]] if node else np.inf
+            above = sums[2, parents[node]] if node and parents[node] >= first else np.inf
             if above <= floor:
                 continue
             if starts[node] == starts[node + 1]:  # the root, or a node whose vector another one stands for

@@ -163,7 +163,7 @@ class Tree:
                 raise OutOfRoomError(f"one pattern's matches ({4 * links.load[0]:,} bytes) exceed max_memory")
             # Each batch cut from these links scans their parents again, so large parents get large batches.
             most = min(self._load * max(1, scan_cost / (2 * MOST_LOAD)), room / (4 * WAVE))
-            cut = max(1, np.searchsorted(np.cumsum(links.load[: int(most) + 1]), most, side="right"))
+            cut = max(1, int(np.searchsorted(np.cumsum(links.load[: int(most) + 1]), most, side="right")))
             if cut < len(links.ids):
                 stack.append(Pending(batch, links.at(slice(cut, None)), scan_cost))
             wave.append((batch, links.at(slice(cut))))
@@ -222,4 +222,4 @@ class Tree:
 
 
 def _some(children: Children, chosen: Longs) -> Children:
-    return Children(*(array[chosen] for array in children[:-1]), take(children.vectors, chosen))  # type: ignore[call-arg]
+    return Children._make([*(array[chosen] for array in children[:-1]), take(children.vectors, chosen)])
