@@ -75,7 +75,7 @@ def _scan(
         n_found += number
         cursors[kept] = previous = parent
         kept += fresh
-    return np.int64(n_found), cursors[:kept]
+    return np.int64(n_found), cursors[:kept]  # type: ignore[return-value]
 
 
 @kernel
