@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from discrimine.genetic.fitness import Fitness, relevance
+from discrimine.genetic.fitness import Fitness
 from discrimine.genetic.genome import Candidates, Genes, Genome
 from discrimine.genetic.kernels import Ints
 
@@ -81,9 +81,7 @@ class Evolution:
         """Random bits. With a ranked start, half are the 2 to all most relevant columns at equal weights."""
         genes = genome.random(self.population, self.rng)
         if self.ranked_start:
-            ranks = np.argsort(
-                np.argsort(-relevance(self.fitness.rows, self.fitness.encoding), kind="stable")
-            )
+            ranks = np.argsort(np.argsort(-self.fitness.relevance, kind="stable"))
             most = min(self.max_features, len(ranks))
             sizes = np.geomspace(most, min(2, most), self.population // 2).round()
             genome.weight_genes(genes)[: len(sizes)] = (ranks < sizes[:, None, None]) << (genome.bits - 1)

@@ -1,6 +1,7 @@
 """How good a weighting is, judged on each training row with that row (or its group) left out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,10 @@ SHARPNESS = 8.0
 """The slope of the sigmoid that turns a margin into a loss."""
 DISTANCE_SHARE = 0.15
 """How much a row's own distances damp its margin, so that a lonely row does not look certain."""
-MEASUREMENT_NOISE = 4.0
-"""Measurements are noisy where categories are exact, so they must part the classes by this much more."""
+CATEGORY_UNIT, MEASUREMENT_UNIT = 1.6, 4.0
+"""How many typical differences make a unit of margin. Measurements are noisy where categories are exact."""
+RELEVANCE_FLOOR, LEAST_TOP_RELEVANCE = 0.2, 0.2
+"""Each column's relevance is raised by a share of the top one, so that none is priced out by chance."""
 VOTE_MARGIN = 0.25
 """The margin of a row whose distances tie but whose vote is unanimous."""
 RELATIVE_COST, ABSOLUTE_COST = 0.003, 0.0001
@@ -30,8 +33,22 @@ class Fitness:
     margin: bool
     parsimony: float
 
-    def __post_init__(self) -> None:
-        self.typical = _typical_differences(self.rows)
+    @cached_property
+    def relevance(self) -> NDArray[np.float64]:
+        return _relevance(self.rows, self.encoding)
+
+    @cached_property
+    def prices(self) -> NDArray[np.float32]:
+        """Per slot, what a unit of weight adds to the norm that margins are measured in.
+
+        Many sets of categories fit the training rows equally well. Those that tell the classes apart alone
+        are cheaper, as they more often hold for combinations that the training rows lack.
+        """
+        merits = self.relevance.clip(0)
+        merits += RELEVANCE_FLOOR * max(merits.max(), LEAST_TOP_RELEVANCE)
+        units = CATEGORY_UNIT * merits.mean() / merits[self.encoding.slot_column]
+        units[self.rows.n_coded :] = MEASUREMENT_UNIT
+        return (units * _typical_differences(self.rows)).astype(np.float32)
 
     def __call__(self, candidates: Candidates) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The fitness and the leave-one-out error of each candidate."""
@@ -66,21 +83,19 @@ class Fitness:
         """How much nearer a row's own class is than the others."""
         hit, miss = np.minimum(nearest, np.float32(1e36)).transpose(1, 0, 2)
         # As in a support vector machine, the 2-norm favours evidence that several columns share.
-        norm = np.sqrt(np.square(weights * self.typical).sum(axis=2)).mean(axis=1) + np.float32(1e-30)
+        norm = np.sqrt(np.square(weights * self.prices).sum(axis=2)).mean(axis=1) + np.float32(1e-30)
         return (miss - hit) / (DISTANCE_SHARE * (miss + hit) + norm[:, None])
 
 
 def _typical_differences(rows: Neighbours) -> NDArray[np.float32]:
-    """Per slot, the unit of a margin: the mean squared difference of two rows, and more for measurements."""
+    """Per slot, the mean squared difference of two rows."""
     other = rows.points[np.random.default_rng(0).permutation(len(rows.points))]
     squares = np.square(rows.points - other)
     squares[:, : rows.n_coded] = squares[:, : rows.n_coded] > 0
-    typical = np.minimum(squares, 16).mean(axis=0)
-    typical[rows.n_coded :] *= MEASUREMENT_NOISE
-    return typical
+    return np.minimum(squares, 16).mean(axis=0)
 
 
-def relevance(rows: Neighbours, encoding: Encoding) -> NDArray[np.float64]:
+def _relevance(rows: Neighbours, encoding: Encoding) -> NDArray[np.float64]:
     """Per column, the share of the classes' Gini impurity that it removes alone; -inf if it is constant."""
     n, n_classes = len(rows.labels), len(rows.bounds) - 1
     impurity = 1 - np.square(np.diff(rows.bounds) / n).sum()

@@ -125,10 +125,10 @@ def scan_pairs(
 ) -> None:
     """Offer the rows `start:stop` as neighbours to all rows of other groups.
 
-    `nearest` (2 x depth x padded rows) collects each row's least distances within its class and outside it.
+    `nearest` (depth x 2 x padded rows) collects each row's least distances within its class and outside it.
     `weights` has one row, or one per class. With one, distance is symmetric and each pair is measured once.
     """
-    n, depth = len(labels), nearest.shape[1]
+    n, depth = len(labels), len(nearest)
     symmetric = len(weights) == 1
     block = np.empty((8 if symmetric else 1, values.shape[1]), np.float32)
     bits, offers, own = (
@@ -155,18 +155,21 @@ def scan_pairs(
                 continue
             # Whole vectors, in which the rows outside low:high are too far to count.
             left, right = low - low % LANES, high + -high % LANES
+            least = FAR_BITS
             for i in range(Index(left), Index(right)):
-                offers[i] = bits[line, i] if np.uint32(i - Index(low)) < np.uint32(high - low) else FAR_BITS
-            if symmetric:
+                inside = np.uint32(np.uint32(i) - np.uint32(low)) < np.uint32(high - low)
+                offers[i] = offer = max(bits[line, i], np.uint32(0) if inside else FAR_BITS)
+                least = min(least, offer)
+            if symmetric and least < nearest[depth - 1, side, row]:
                 for place in range(depth):
-                    own[place] = nearest[side, place, row]
+                    own[place] = nearest[place, side, row]
                 _keep_smallest(offers, left, right, own)
                 for place in range(depth):
-                    nearest[side, place, row] = own[place]
+                    nearest[place, side, row] = own[place]
             for place in range(depth):  # each row's sorted list takes in its offer
                 for i in range(Index(left), Index(right)):
-                    old, new = nearest[side, place, i], offers[i]
-                    nearest[side, place, i], offers[i] = min(old, new), max(old, new)
+                    old, new = nearest[place, side, i], offers[i]
+                    nearest[place, side, i], offers[i] = min(old, new), max(old, new)
 
 
 @kernel

@@ -51,23 +51,28 @@ class Neighbours:
         n_masked = np.count_nonzero(by_masks)
         if n_masked == len(ks) and self.masks:
             return (least := self._scan_masks(weights[:, 0])), least
-        found = np.empty((2, len(ks), 2, len(self.labels)), np.float32)
+        depths, width = ks // 2 + 1, self.values.shape[1]
+        lists = _aligned(len(ks) * int(depths.max()) * 2, width, FAR).reshape(len(ks), -1, 2, width)
+        found, bits = lists[..., : len(self.labels)], lists.view(np.uint32)
         rest = list(range(len(ks)))
         if n_masked and self.masks:
-            found[:, by_masks] = self._scan_masks(weights[by_masks, 0])
+            found[by_masks, 0] = self._scan_masks(weights[by_masks, 0])
             rest = np.flatnonzero(~by_masks).tolist()
         budget, over = self._budget(len(rest) * len(self.labels)), Event()
+        parts = self._parts(len(self.labels))
+        rows = self.values, self.points, self.n_coded, self.labels, self.bounds, self.groups, self.grouped
 
         def scan(i: int) -> None:
-            k = int(ks[i])
-            lists = self._scan_pairs(weights[i], k // 2 + 1, over)
-            found[0, i], found[1, i] = lists[:, -1], lists[:, (k - 1) // 2]
+            for part in parts:
+                if not over.is_set():
+                    kernels.scan_pairs(*rows, weights[i], part.start, part.stop, bits[i, : depths[i]])
 
         try:
             budget.map(scan, rest)
         finally:
             over.set()  # after Ctrl-C, threads must not finish their scans
-        return found[0], found[1]
+        each = np.arange(len(ks))
+        return found[each, ks // 2], found[each, (ks - 1) // 2]
 
     def shares(
         self, weights: Floats, k: int, points: Floats, groups: Ints | None = None
@@ -119,15 +124,6 @@ class Neighbours:
             scan_masks((bits @ lanes).view(np.uint32), members, offsets, nearest.view(np.uint32))
             found[start : start + LANES] = nearest.reshape(-1, 2, width).T[: len(batch)]
         return found
-
-    def _scan_pairs(self, weights: Floats, depth: int, over: Event) -> Floats:
-        nearest = _aligned(2 * depth, self.values.shape[1], FAR).reshape(2, depth, -1)
-        rows = self.values, self.points, self.n_coded, self.labels, self.bounds, self.groups
-        for part in self._parts(len(self.labels)):
-            if over.is_set():
-                break
-            kernels.scan_pairs(*rows, self.grouped, weights, part.start, part.stop, nearest.view(np.uint32))
-        return nearest[..., : len(self.labels)]
 
     def _vote(
         self, weights: Floats, k: int, points: Floats, groups: Ints, shares: NDArray[np.float64]
