@@ -61,7 +61,7 @@ class Fitness:
         # Several other classes may split their majority, so only a single one is sure to win.
         settled = right | (last[:, 1] < rival[:, 0]) if len(self.rows.bounds) == 3 else right.copy()
         margins = self._margins(last, weights) if self.margin else None
-        for i in (~settled.all(axis=1)).nonzero()[0].tolist():
+        for i in np.nonzero(~settled.all(axis=1))[0].tolist():
             rows = (~settled[i]).nonzero()[0]
             shares = self.rows.shares(weights[i], int(ks[i]), self.rows.points[rows], self.rows.groups[rows])
             labels = self.rows.labels[rows]

@@ -107,7 +107,7 @@ class Genome:
             lots = weights.any(axis=1) * (1 + rng.random((len(genes), weights.shape[2])))
             excess = np.argsort(-lots, axis=1)[:, self.max_features :]
             weights[np.arange(len(genes))[:, None], :, excess] = 0
-        for individual, vector in zip(*(~weights.any(axis=2)).nonzero(), strict=True):
+        for individual, vector in zip(*np.nonzero(~weights.any(axis=2)), strict=True):
             used = weights[individual].any(axis=0)
             weights[
                 individual, vector, rng.choice(np.flatnonzero(used if used.any() else self.usable[0]))

@@ -53,17 +53,18 @@ def _distances(
 
     Four slots a pass save loads and stores, and stay in the fastest cache while all points visit them.
     """
-    lines = min(len(out), len(points) - row)
+    lines = Index(min(len(out), len(points) - row))
     for line in range(lines):
         for i in range(Index(start), Index(stop)):
             out[line, i] = 0
     for first in range(0, len(slots), 4):
-        a, b, c, d = slots[first], slots[first + 1], slots[first + 2], slots[first + 3]
+        a, b = Index(slots[first]), Index(slots[first + 1])
+        c, d = Index(slots[first + 2]), Index(slots[first + 3])
         wa, wb, wc, wd = weights[first], weights[first + 1], weights[first + 2], weights[first + 3]
         for line in range(lines):
-            p = row + line
+            p = Index(row) + line
             pa, pb, pc, pd = points[p, a], points[p, b], points[p, c], points[p, d]
-            if a < n_coded:
+            if a < Index(n_coded):
                 for i in range(Index(start), Index(stop)):
                     total = out[line, i] + (wa if values[a, i] != pa else ZERO)
                     total += wb if values[b, i] != pb else ZERO
