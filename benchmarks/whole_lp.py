@@ -43,7 +43,10 @@ def cases(setup: Setup) -> Iterator[Case]:
             f"NDPMine fit, {language}: {name}, support ≥ {support}, size ≤ {size or '∞'}, ν = {nu}, {scale}",
             partial(load, samples, settings),
             Side("discrimine", ours),
-            [Side("HiGHS, whole LP", highs, peer_environment=True)],
+            [
+                Side("HiGHS, whole LP", partial(highs, "choose"), peer_environment=True),
+                Side("HiGHS, whole LP, no presolve", partial(highs, "off"), peer_environment=True),
+            ],
             goal=goal,
             same=partial(math.isclose, abs_tol=1e-6),
             for_peers=count_everything,
@@ -81,7 +84,7 @@ def ours(data: Any, clock: Clock) -> float:
     return float(model.objective_)
 
 
-def highs(data: Any, clock: Clock) -> float:
+def highs(presolve: str, data: Any, clock: Clock) -> float:
     import highspy
     import numpy as np
     from scipy import sparse
@@ -105,8 +108,7 @@ def highs(data: Any, clock: Clock) -> float:
     lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = matrix.indptr, matrix.indices, matrix.data
     solver = highspy.Highs()
     solver.silent()
-    # On schedule the dual simplex without presolve beat both the default and the interior-point method.
-    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("presolve", presolve)
     solver.passModel(lp)
     del gains, matrix, lp
     with clock:

@@ -1,4 +1,4 @@
-"""The examples in the pages on data and on the command run as they stand."""
+"""The examples in the README and in the pages on data, the command and the library run as they stand."""
 
 import re
 import shlex
@@ -13,12 +13,12 @@ ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"(?:^`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["your-data.md", "command.md"])
+@pytest.mark.parametrize("page", ["your-data.md", "command.md", "api.md", "methods.md", "../README.md"])
 def test_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("resources").symlink_to(ROOT / "resources")
     blocks, names = BLOCK.findall((ROOT / "docs" / page).read_text()), {}
-    assert len(blocks) >= 5
+    assert blocks
     for name, language, text in blocks:
         if name:
             Path(name).write_text(text)

@@ -124,3 +124,9 @@ def test_text_reads_the_same_in_every_container(mixed):
         np.testing.assert_array_equal(model.predict_proba(other[5:]), model.predict_proba(X[5:]))
         np.testing.assert_array_equal(GAKNN(generations=3).fit(other, y).weights_, model.weights_)
     np.testing.assert_array_equal(GAKNN(generations=3).fit(X.to_numpy().tolist(), y).weights_, model.weights_)
+
+
+def test_whole_numbers_held_as_objects_are_labels():
+    labels = np.array([0, 1] * 10, object)
+    rows = labels.astype(float)[:, None] + np.random.default_rng(0).random((20, 2)) / 10
+    assert GAKNN(generations=2).fit(rows, labels).predict(rows).tolist() == labels.tolist()

@@ -72,7 +72,9 @@ def classes_of(y: Any, n_rows: int) -> tuple[NDArray[Any], Ints]:
     if labels.min() < 0:
         raise SampleError(int(labels.argmin()), "its label is missing (NaN).")
     if not all(isinstance(name, str) for name in classes):
-        check_classification_targets(y)
+        whole = all(isinstance(name, Integral) for name in classes)  # scikit-learn refuses these as objects
+        classes = np.array(classes.tolist()) if whole and y.dtype == object else classes
+        check_classification_targets(classes[labels])
     if len(classes) < 2:
         raise DataError(f"All rows are of one class, {classes.tolist()[0]!r}; at least two are needed.")
     return classes, labels.astype(np.int64)

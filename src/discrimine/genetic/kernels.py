@@ -54,7 +54,8 @@ def _distances(
     Four slots a pass save loads and stores, and stay in the fastest cache while all points visit them.
     """
     lines = Index(min(len(out), len(points) - row))
-    for line in range(lines):
+    # A first pass over measurements overwrites what is there, so only the other cases need zeros.
+    for line in range(lines if len(slots) == 0 or slots[0] < n_coded else Index(0)):
         for i in range(Index(start), Index(stop)):
             out[line, i] = 0
     for first in range(0, len(slots), 4):
@@ -72,9 +73,10 @@ def _distances(
                     out[line, i] = total + (wd if values[d, i] != pd else ZERO)
             else:
                 for i in range(Index(start), Index(stop)):
+                    before = out[line, i] if first else ZERO
                     da, db = values[a, i] - pa, values[b, i] - pb
                     dc, dd = values[c, i] - pc, values[d, i] - pd
-                    total = out[line, i] + wa * (da * da) + wb * (db * db)
+                    total = before + wa * (da * da) + wb * (db * db)
                     out[line, i] = total + wc * (dc * dc) + wd * (dd * dd)
 
 
@@ -85,16 +87,17 @@ def _exclude(distances: Floats, groups: Ints, group: int, start: int) -> None:
 
 
 @kernel
-def _keep_smallest(bits: Bits, start: int, stop: int, smallest: Bits) -> None:
+def _keep_smallest(bits: Bits, start: int, stop: int, smallest: Bits, lowest: np.uint32) -> None:
     """Merge the distances `start:stop` into one sorted list of fixed length, a distinct value at a time.
 
     Both are read as integers, which have the same order as floats from 0 up, and whose minimum vectorises.
+    `lowest` is the least of the distances, which callers have at hand.
     """
     last = len(smallest) - 1
     floor = np.uint32(0)
     for taken in range(last + 1):
-        step = np.uint32(0xFFFFFFFF)
-        for i in range(Index(start), Index(stop)):
+        step = np.uint32(0xFFFFFFFF) if taken else lowest
+        for i in range(Index(start), Index(stop if taken else start)):
             step = min(step, np.uint32(bits[i] - floor))  # values below the floor wrap around
         if floor + step >= smallest[last]:
             return
@@ -164,7 +167,7 @@ def scan_pairs(
             if symmetric and least < nearest[depth - 1, side, row]:
                 for place in range(depth):
                     own[place] = nearest[place, side, row]
-                _keep_smallest(offers, left, right, own)
+                _keep_smallest(offers, left, right, own, least)
                 for place in range(depth):
                     nearest[place, side, row] = own[place]
             for place in range(depth):  # each row's sorted list takes in its offer
@@ -179,7 +182,10 @@ def _tally(distances: Floats, bounds: Ints, k: int, shares: NDArray[np.float64])
     smallest = np.empty(k, np.float32)
     for place in range(k):
         smallest[place] = FAR
-    _keep_smallest(distances.view(np.uint32), bounds[0], bounds[-1], smallest.view(np.uint32))
+    bits, lowest = distances.view(np.uint32), FAR_BITS
+    for row in range(Index(bounds[0]), Index(bounds[-1])):
+        lowest = min(lowest, bits[row])
+    _keep_smallest(bits, bounds[0], bounds[-1], smallest.view(np.uint32), lowest)
     while k > 1 and smallest[k - 1] == FAR:
         k -= 1
     radius = smallest[k - 1]
