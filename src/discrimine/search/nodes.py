@@ -47,8 +47,9 @@ class Nodes:
     def append(self, parent: Longs, children: Children) -> Longs:
         """Add children under the given nodes, and return their ids."""
         first = len(self)
-        rows = parent, children.step, self.depth[parent] + 1, children.size, children.support, children.load
-        for name, values in zip(COLUMNS, (*rows, np.zeros(len(parent), np.bool_)), strict=True):
+        rows: list[NDArray] = [parent, children.step, self.depth[parent] + 1, children.size, children.support]
+        rows += [children.load, np.zeros(len(parent), np.bool_)]
+        for name, values in zip(COLUMNS, rows, strict=True):
             _extend(getattr(self, name), values)
         _extend(self.vectors.starts, children.vectors.starts[1:] + self.vectors.starts[-1])
         _extend(self.vectors.samples, children.vectors.samples)
