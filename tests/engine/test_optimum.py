@@ -137,3 +137,14 @@ def test_a_collapsed_lp_says_what_to_change():
         NDPMine("iterative", min_support=50, max_size=3, nu=0.1, scale="linear").fit(
             *oracles.siemens("tot_info")
         )
+
+
+@pytest.mark.parametrize("scale", oracles.POWER)
+def test_counts_in_the_thousands_are_scaled_like_small_ones(scale):
+    X, y = oracles.faulty_traces(2, n=20, n_events=3)
+    X = [trace + ["a"] * (4090 + 3 * k) * (k % 4 == 0) for k, trace in enumerate(X)]
+    F, signs = oracles.features(oracles.all_counts(NGram(), X, 1, 2), X, scale), signs_of(y)
+    model = NDPMine("ngram", min_support=1, max_size=2, nu=0.9, scale=scale).fit(X, y)
+    assert model.objective_ == pytest.approx(
+        oracles.whole_lp(F, signs, oracles.caps_for(signs, 0.9, True), True)
+    )

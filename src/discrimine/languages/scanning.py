@@ -62,7 +62,10 @@ def _window(rule: int, reach: int, at_root: bool, start: int, end: int, stop: in
 def _tally(
     text: Ints, matches: Ints, rule: int, reach: int, at_root: bool, marks: Longs, entries: Ints
 ) -> int:
-    """Scan one node's matches into `entries`, as rows (symbol, sample, count, matches). Returns how many."""
+    """Scan one node's matches into `entries`, and return how many those are.
+
+    An entry is (symbol, sample, matches that count, matches that overlap those).
+    """
     symbols, previous, skip = text[SYMBOL], text[PREVIOUS], text[SKIP]
     slots, ends = marks[0], marks[1]
     used = first = 0
@@ -82,13 +85,15 @@ def _tally(
             if slots[symbol] < first:
                 slot = np.uint64(used)
                 slots[symbol], ends[symbol] = used, j
-                entries[slot, 0], entries[slot, 1], entries[slot, 2], entries[slot, 3] = symbol, sample, 1, 1
+                entries[slot, 0], entries[slot, 1], entries[slot, 2], entries[slot, 3] = symbol, sample, 1, 0
                 used += 1
+            elif rule != GAPPED or at_root:
+                entries[slot, 2] += 1
+            elif start > ends[symbol]:
+                entries[slot, 2] += 1
+                ends[symbol] = j
             else:
                 entries[slot, 3] += 1
-                if rule != GAPPED or at_root or start > ends[symbol]:
-                    entries[slot, 2] += 1
-                    ends[symbol] = j
             j += 1
     return used
 
@@ -158,7 +163,7 @@ def extend(
             n_touched += lengths[symbol] == 0
             lengths[symbol] += 1
             supports[symbol] += 1 if binary else entries[k, 2]
-            loads[symbol] += entries[k, 3]
+            loads[symbol] += entries[k, 2] + entries[k, 3]
         for k in range(n_touched):
             symbol = np.uint64(touched[k])
             cursors[symbol] = -1

@@ -126,11 +126,22 @@ def _price(
                 sums[2, node] = above
                 continue
         signed = absolute = 0.0
+        largest = np.uint32(0)
+        # A call to pow in this loop would slow it even when never made, so rare large counts redo the sums.
         for k in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
             count = np.uint32(counts[k])
-            term = weights[np.uint32(samples[k])] * (table[count] if count < TABLE_SIZE else count**power)
+            largest |= count
+            term = weights[np.uint32(samples[k])] * table[count & np.uint32(TABLE_SIZE - 1)]
             signed += term
             absolute += abs(term)
+        if largest >= TABLE_SIZE:
+            signed = absolute = 0.0
+            for k in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                term = weights[samples[k]] * (
+                    table[counts[k]] if counts[k] < TABLE_SIZE else counts[k] ** power
+                )
+                signed += term
+                absolute += abs(term)
         sums[0, node], sums[1, node] = (absolute + signed) / 2, (absolute - signed) / 2
         sums[2, node] = (absolute + abs(signed)) / 2
 
