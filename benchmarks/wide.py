@@ -55,7 +55,7 @@ def explaining(data: Any, clock: Clock) -> None:
     from discrimine import NDPMine
 
     X, y, trace = data
-    model = NDPMine().fit(X, y)
+    model = NDPMine(refit="wide").fit(X, y)
     with clock:
         table = model.explain(trace)
     clock.note = f"{len(table)} patterns, {table['matches'].map(len).sum():,} matches"
