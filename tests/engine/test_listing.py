@@ -140,3 +140,9 @@ def test_a_bad_option_is_refused(options):
 def test_a_list_past_the_memory_limit_is_refused():
     with pytest.raises(LimitError, match="Raise min_support"):
         mine([list(range(40))], "iterative", 1, max_memory=2**22)
+
+
+def test_a_date_is_the_same_item_as_its_text():
+    text = pd.DataFrame({"day": ["2024-03-01", "2024-03-01 08:30:00", "2024-03-01"]})
+    dates = text.assign(day=pd.to_datetime(text["day"], format="ISO8601"))
+    assert supports(mine(dates, min_support=1)) == supports(mine(text, min_support=1))

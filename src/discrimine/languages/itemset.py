@@ -1,6 +1,7 @@
 """Sets of items, from sets, sparse baskets or the column=value pairs of a table."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, ClassVar
 
 import numpy as np
@@ -83,12 +84,13 @@ def _table_baskets(table: pd.DataFrame) -> tuple[csr_array, list[str | int]]:
         items = [ids.setdefault(f"{name}={_spell(value, name)}", len(ids)) for value in values]
         cells[:, place] = np.array([*items, -1])[codes]
     rows, columns = np.nonzero(cells >= 0)
-    return csr_array((np.ones(len(rows), bool), (rows, cells[rows, columns])), (len(table), len(ids))), list(
-        ids
-    )
+    baskets = csr_array((np.ones(len(rows), bool), (rows, cells[rows, columns])), (len(table), len(ids)))
+    return baskets, list(ids)
 
 
 def _spell(value: Any, column: Any) -> str:
+    if isinstance(value, datetime):  # a text file spells a day without its midnight
+        return str(value).removesuffix(" 00:00:00")
     if not isinstance(value, float | np.floating):
         return str(value)
     # pandas turns whole numbers into floats when their column has a gap; 3.0 must stay the item that 3 is.
