@@ -7,9 +7,8 @@ from discrimine.estimators.inputs import Training
 from discrimine.languages.base import Floats, Ints, Vectors
 from discrimine.languages.vectors import take
 from discrimine.search.columns import Columns, Fetch
-from discrimine.search.nodes import Mask
 from discrimine.search.pricing import PRESENCE, Prices, price
-from discrimine.search.tree import Tree
+from discrimine.search.tree import Judge, Tree
 from discrimine.search.twins import signatures
 
 
@@ -43,7 +42,7 @@ class DDPMine(CoveringClassifier):
         return Columns.join(list(chosen.values()))
 
 
-class BestPattern:
+class BestPattern(Judge):
     """The judge that keeps the pattern of highest Fisher score under signed weights."""
 
     def __init__(self, weights: Floats, spent: list[float]) -> None:
@@ -74,6 +73,3 @@ class BestPattern:
     def assess(self, vectors: Vectors, sizes: Ints, fetch: Fetch) -> Floats:
         keys = signatures(vectors, len(self.weights), PRESENCE)
         return self.offer(price(vectors, self.weights, PRESENCE), keys, sizes, fetch)
-
-    def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
-        return np.ones(len(bounds), np.bool_)

@@ -7,7 +7,7 @@ from discrimine.estimators.covering import CoveringClassifier, Pool
 from discrimine.estimators.inputs import Training
 from discrimine.languages.base import Floats
 from discrimine.languages.vectors import take
-from discrimine.search.columns import Columns
+from discrimine.search.columns import Columns, first_of_each
 from discrimine.search.listing import grow_whole
 from discrimine.search.pricing import PRESENCE, class_sums, price
 from discrimine.search.tree import Tree
@@ -30,7 +30,7 @@ class MMRFS(CoveringClassifier):
         held = class_sums(tree.nodes.vectors, data.labels, data.weights, 0.0)
         relevance = information_gain(held, np.bincount(data.labels, data.weights).astype(float))
         ids = np.argsort(tree.nodes.size, kind="stable")
-        ids = ids[np.sort(np.unique(signatures(tree.nodes.vectors, n, PRESENCE)[ids], return_index=True)[1])]
+        ids = first_of_each(signatures(tree.nodes.vectors, n, PRESENCE), ids)
         ids = ids[relevance[ids] > 1e-12]
         vectors, relevance, mass = take(tree.nodes.vectors, ids), relevance[ids], held.sum(axis=1)[ids]
         pool, chosen, redundancy = Pool(n, self.coverage), [], np.zeros(len(ids))

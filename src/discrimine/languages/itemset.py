@@ -12,7 +12,8 @@ from discrimine.errors import DataError
 from discrimine.languages import scanning
 from discrimine.languages.base import Ints, Language, Pattern
 from discrimine.languages.sequences import SequenceCorpus
-from discrimine.languages.symbols import SymbolLists, encode, natural_order
+from discrimine.languages.symbols import SymbolLists, encode
+from discrimine.languages.values import rank
 
 
 class ItemsetCorpus(SequenceCorpus):
@@ -20,15 +21,13 @@ class ItemsetCorpus(SequenceCorpus):
 
     def __init__(self, baskets: csr_array, items: list[str | int]) -> None:
         frequency = np.bincount(baskets.indices, minlength=len(items))
-        order = sorted(np.flatnonzero(frequency), key=lambda k: (frequency[k], natural_order(items[k])))
+        order = sorted(np.flatnonzero(frequency), key=lambda k: (frequency[k], rank(items[k])))
         baskets = baskets[:, order]
         baskets.sort_indices()
         vocabulary = [items[k] for k in order]
         lists = SymbolLists(vocabulary, baskets.indices.astype(np.int32), baskets.indptr.astype(np.int64))
         super().__init__(lists, scanning.EARLIEST)
-        self.by_name = np.array(
-            sorted(range(len(order)), key=lambda k: natural_order(vocabulary[k])), np.int32
-        )
+        self.by_name = np.array(sorted(range(len(order)), key=lambda k: rank(vocabulary[k])), np.int32)
 
     def decode(self, codes: Ints) -> list[Pattern]:
         return super().decode(self.by_name[np.sort(np.argsort(self.by_name)[codes], axis=1)])

@@ -86,8 +86,3 @@ def _first_bad_symbol(samples: list[Any], what: str) -> SampleError:
     index, value = next((k, s) for k, sample in enumerate(samples) for s in sample if not _is_symbol(s))
     hint = " For a table of measurements, use GAKNN." if isinstance(value, float | np.floating) else ""
     return SampleError(index, f"an {what} must be a string or an integer, got {value!r:.60}.{hint}")
-
-
-def natural_order(symbol: str | int) -> tuple[bool, Any]:
-    """A sort key that puts integers before strings."""
-    return isinstance(symbol, str), symbol

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from discrimine.languages.base import Corpus, Ints, Language, Longs, Pattern, Vectors
+from discrimine.languages.base import Corpus, Floats, Ints, Language, Longs, Pattern, Vectors
 from discrimine.languages.vectors import concatenate, take
 
 
@@ -52,6 +52,11 @@ class Columns:
         return Columns(
             [self.origins[k] for k in places.tolist()], self.sizes[places], take(self.vectors, places)
         )
+
+
+def first_of_each(keys: Floats, order: Longs) -> Longs:
+    """The places in `order`, less those whose key an earlier one has."""
+    return order[np.sort(np.unique(keys[order], return_index=True)[1])]
 
 
 Fetch = Callable[[Longs], Columns]

@@ -8,11 +8,11 @@ import numpy as np
 from discrimine.errors import LimitError
 from discrimine.languages.base import Floats, Ints, Vectors
 from discrimine.search.budget import Budget
-from discrimine.search.columns import Columns, Fetch
+from discrimine.search.columns import Columns, Fetch, first_of_each
 from discrimine.search.nodes import Mask
 from discrimine.search.pricing import Prices, Scaling, price
 from discrimine.search.shrinking import Sieve
-from discrimine.search.tree import Tree
+from discrimine.search.tree import Judge, Tree
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Found(NamedTuple):
     """The highest gain of any pattern, known ones included."""
 
 
-class _Ranking:
+class _Ranking(Judge):
     """The judge that keeps the best patterns it is shown."""
 
     def __init__(self, query: Query) -> None:
@@ -72,7 +72,7 @@ class _Ranking:
         old = len(self.gains)
         gains, keys = np.append(self.gains, gains), np.append(self.keys, keys)
         order = np.lexsort((np.append(self.columns.sizes, sizes), -gains))
-        order = order[np.sort(np.unique(keys[order], return_index=True)[1])][: self.query.most]
+        order = first_of_each(keys, order)[: self.query.most]
         places = np.concatenate([order[order < old], order[order >= old]])
         self.columns = Columns.join([self.columns.at(order[order < old]), fetch(order[order >= old] - old)])
         self.gains, self.keys = gains[places], keys[places]
@@ -84,7 +84,7 @@ class _Ranking:
 
     def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
         if self.query.sieve is None:
-            return np.ones(len(bounds), np.bool_)
+            return super().worth_holding(vectors, bounds)
         return ~self.query.sieve.hopeless(vectors, bounds, self.query.gamma)
 
     def found(self) -> Found:

@@ -41,7 +41,8 @@ class Judge(Protocol):
         """Take note of new patterns, and bound the score of each one's descendants."""
 
     def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
-        """Which new patterns, with their descendants, may still matter in a later pass."""
+        """Which new patterns, with their descendants, may still matter in a later pass. By default all."""
+        return np.ones(len(bounds), np.bool_)
 
 
 class Visit(NamedTuple):

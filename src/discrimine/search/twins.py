@@ -6,10 +6,10 @@ import numpy as np
 
 from discrimine.errors import LimitError
 from discrimine.languages.base import Floats, Ints, Vectors
-from discrimine.search.columns import Columns, Fetch
+from discrimine.search.columns import Columns, Fetch, first_of_each
 from discrimine.search.forest import Forest
-from discrimine.search.nodes import Mask
 from discrimine.search.pricing import Scaling, price
+from discrimine.search.tree import Judge
 
 
 def signatures(vectors: Vectors, n_samples: int, scaling: Scaling) -> Floats:
@@ -22,7 +22,7 @@ def forget_twins(forest: Forest) -> None:
     keys = [signatures(tree.nodes.vectors, len(forest.lengths), Scaling()) for tree in forest.trees]
     order = np.argsort(np.concatenate([tree.nodes.size for tree in forest.trees]), kind="stable")
     twin = np.ones(len(order), np.bool_)
-    twin[order[np.unique(np.concatenate(keys)[order], return_index=True)[1]]] = False
+    twin[first_of_each(np.concatenate(keys), order)] = False
     for tree, part in zip(forest.trees, np.split(twin, np.cumsum([len(k) for k in keys])), strict=False):
         tree.nodes.blank(part)
 
@@ -41,7 +41,7 @@ def simplest(forest: Forest, columns: Columns, weights: Floats, scaling: Scaling
     return judge.columns
 
 
-class _Twins:
+class _Twins(Judge):
     """The judge that swaps columns for smaller twins."""
 
     def __init__(self, columns: Columns, weights: Floats, scaling: Scaling, threshold: float) -> None:
@@ -61,6 +61,3 @@ class _Twins:
             self.columns = Columns.join([self.columns, fetch(rivals[better])]).at(places)
         bounds = price(vectors, self.weights, self.scaling).bound
         return np.where(sizes < self.columns.sizes.max(initial=0), bounds, 0.0)
-
-    def worth_holding(self, vectors: Vectors, bounds: Floats) -> Mask:
-        return np.ones(len(bounds), np.bool_)
